@@ -1,0 +1,1 @@
+"""Sherlock reads scheduling mail."""

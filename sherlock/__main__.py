@@ -1,0 +1,5 @@
+"""`python -m sherlock`."""
+
+from sherlock.cli import main
+
+main(prog_name="sherlock")
