@@ -1,0 +1,108 @@
+"""What every calendar, mailbox and outgoing transport offers."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from datetime import datetime, time
+
+from sherlock.event import Event
+from sherlock.windows import Window
+
+
+class Connector(ABC):
+    """A connection to something outside. Making one contacts nobody."""
+
+    @abstractmethod
+    def check(self) -> str:
+        """Try the connection and describe it in a line, or raise an error that says how to mend it."""
+
+
+@dataclass(frozen=True, slots=True)
+class WorkingHours:
+    """The local times between which someone works on `days` (Monday is 0)."""
+
+    days: frozenset[int]
+    start: time
+    end: time
+
+
+@dataclass(frozen=True, slots=True)
+class Schedule:
+    """When someone is busy, sorted and merged, with their IANA zone and working hours where the server knows them."""
+
+    busy: tuple[Window, ...]
+    timezone: str | None = None
+    hours: WorkingHours | None = None
+
+
+class Calendar(Connector):
+    """One person's calendar. One that can't be read raises; it never answers "free"."""
+
+    writable = True
+
+    @abstractmethod
+    def schedule(self, start: datetime, end: datetime, ignoring: str | None = None) -> Schedule:
+        """The owner's busy times within `start` to `end`, apart from the event whose UID is `ignoring`."""
+
+    def colleagues(
+        self, emails: Sequence[str], start: datetime, end: datetime, ignoring: str | None = None
+    ) -> dict[str, Schedule]:
+        """The schedules that the owner's server shares. Anyone left out is unknown, not free."""
+        return {}
+
+    def sends_invitations(self) -> bool:
+        """Whether the server mails the attendees on `put` and `cancel`, so that Sherlock must not."""
+        return False
+
+    @abstractmethod
+    def put(self, event: Event) -> None:
+        """Create the event, or update the one with its UID. A repeat changes nothing and invites nobody again."""
+
+    @abstractmethod
+    def cancel(self, uid: str) -> None:
+        """Remove the event, if it is still there."""
+
+    @abstractmethod
+    def find(self, uid: str) -> Window | None:
+        """Where the event (its first occurrence) stands now, or None if it was deleted or cancelled."""
+
+
+@dataclass(frozen=True, slots=True)
+class Batch:
+    """Raw messages, and the state to store once they are all safe."""
+
+    messages: tuple[bytes, ...]
+    state: str
+
+
+class Mailbox(Connector):
+    """The assistant's inbox. It is only read: nothing is moved, flagged or deleted."""
+
+    name: str
+    """Names the server and account, so that stored state is never used with another mailbox."""
+
+    microsoft = False
+    """Whether the mail comes from our own Exchange, whose verdict on the sender can be believed."""
+
+    @abstractmethod
+    def catch_up(self, state: str | None, since: datetime) -> Iterator[Batch]:
+        """The mail that arrived after `state`, or after `since` if the server can't use that. Mail may repeat."""
+
+    @abstractmethod
+    def wait(self, timeout: float) -> None:
+        """Return when there may be news, or after about `timeout` seconds."""
+
+    @abstractmethod
+    def close(self) -> None:
+        """Drop any open connection. The next call makes a new one."""
+
+
+class Transport(Connector):
+    """The way out for the assistant's mail."""
+
+    delivers = True
+    """Whether mail really leaves this machine."""
+
+    @abstractmethod
+    def send(self, raw: bytes, key: str) -> None:
+        """Send a MIME message to its To and Cc. `key` is the same on every try of one mail."""
