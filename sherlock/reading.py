@@ -1,12 +1,15 @@
 """The reader's output: what a message means for a meeting."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Literal
+from typing import Any, Literal, Self
 
 from sherlock.windows import Window
 
 Role = Literal["irrelevant", "available", "unavailable", "duration", "previous"]
 Intent = Literal["none", "propose", "fix", "move", "cancel", "away"]
+Assumption = Literal["zone", "meridiem", "day"]
+Source = Literal["text", "subject", "earlier"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -17,10 +20,17 @@ class Timex:
     value: str
     mod: str | None = None
 
+    def to_json(self) -> dict[str, Any]:
+        """The JSON form; `mod` appears only where set."""
+        return {"type": self.type, "value": self.value} | ({"mod": self.mod} if self.mod else {})
+
 
 @dataclass(frozen=True, slots=True)
 class Entity:
-    """A date-time expression. Offsets count code points of the message's text; `score` is its relevance."""
+    """A date-time expression. Offsets count code points of the message's text; `score` is its relevance.
+
+    `person` names whose time it is, as written ("Bob is out Monday"), and is None for the sender's own.
+    """
 
     start: int
     end: int
@@ -28,11 +38,51 @@ class Entity:
     role: Role
     score: float
     timex: Timex
+    person: str | None = None
+
+    def to_json(self) -> dict[str, Any]:
+        """The JSON form; `person` appears only where set."""
+        data = {"start": self.start, "end": self.end, "text": self.text, "role": self.role}
+        data |= {"score": round(self.score, 3), "timex": self.timex.to_json()}
+        return data | ({"person": self.person} if self.person else {})
+
+    @classmethod
+    def from_json(cls, data: Mapping[str, Any]) -> Self:
+        """The inverse of `to_json`."""
+        return cls(**{**data, "timex": Timex(**data["timex"])})
+
+
+@dataclass(frozen=True, slots=True)
+class Evidence:
+    """Words, and the windows that they offer, rule out or name as a meeting's old time, before any is taken away.
+
+    `source` says where the times were written: in the text, in the subject or in an earlier message.
+    """
+
+    text: str
+    role: Role
+    windows: tuple[Window, ...]
+    source: Source = "text"
+    person: str | None = None
+
+    def to_json(self) -> dict[str, Any]:
+        """The JSON form; `person` appears only where set."""
+        data = {"text": self.text, "role": self.role, "source": self.source, "windows": _dump(self.windows)}
+        return data | ({"person": self.person} if self.person else {})
+
+    @classmethod
+    def from_json(cls, data: Mapping[str, Any]) -> Self:
+        """The inverse of `to_json`."""
+        return cls(**{**data, "windows": _load(data["windows"])})
 
 
 @dataclass(frozen=True, slots=True)
 class Reading:
-    """The times that a message offers and rules out."""
+    """The times that a message offers and rules out.
+
+    `previous` is the old time of a moved or cancelled meeting. `rrule` is an RFC 5545 rule for a recurring one.
+    `assumed` lists what the text left to a default. `sender_zone` is the IANA zone that the sender says they are in.
+    """
 
     id: str
     intent: Intent
@@ -44,3 +94,58 @@ class Reading:
     unavailable: tuple[Window, ...]
     review_reasons: tuple[str, ...] = ()
     rrule: str | None = None
+    previous: tuple[Window, ...] = ()
+    evidence: tuple[Evidence, ...] = ()
+    assumed: tuple[Assumption, ...] = ()
+    sender_zone: str | None = None
+
+    def evidence_for(self, window: Window, role: Role) -> tuple[Evidence, ...]:
+        """The words of that role behind a window."""
+        return tuple(e for e in self.evidence if e.role == role and any(map(window.overlaps, e.windows)))
+
+    def to_json(self) -> dict[str, Any]:
+        """The form that `sherlock parse --json` prints."""
+        return {
+            "id": self.id,
+            "intent": self.intent,
+            "duration_minutes": self.duration_minutes,
+            "confidence": round(self.confidence, 3),
+            "needs_review": self.needs_review,
+            "review_reasons": list(self.review_reasons),
+            "entities": [entity.to_json() for entity in self.entities],
+            "available": _dump(self.available),
+            "unavailable": _dump(self.unavailable),
+            "previous": _dump(self.previous),
+            "rrule": self.rrule,
+            "evidence": [evidence.to_json() for evidence in self.evidence],
+            "assumed": list(self.assumed),
+            "sender_zone": self.sender_zone,
+        }
+
+    @classmethod
+    def from_json(cls, data: Mapping[str, Any]) -> Self:
+        """The inverse of `to_json`."""
+        return cls(
+            id=data["id"],
+            intent=data["intent"],
+            duration_minutes=data["duration_minutes"],
+            confidence=data["confidence"],
+            needs_review=data["needs_review"],
+            entities=tuple(map(Entity.from_json, data["entities"])),
+            available=_load(data["available"]),
+            unavailable=_load(data["unavailable"]),
+            review_reasons=tuple(data.get("review_reasons", ())),
+            rrule=data.get("rrule"),
+            previous=_load(data.get("previous", [])),
+            evidence=tuple(map(Evidence.from_json, data.get("evidence", ()))),
+            assumed=tuple(data.get("assumed", ())),
+            sender_zone=data.get("sender_zone"),
+        )
+
+
+def _dump(windows: tuple[Window, ...]) -> list[dict[str, Any]]:
+    return [window.to_json() for window in windows]
+
+
+def _load(data: list[Mapping[str, Any]]) -> tuple[Window, ...]:
+    return tuple(map(Window.from_json, data))
