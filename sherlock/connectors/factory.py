@@ -1,0 +1,117 @@
+"""Chooses connectors from the settings and from a user's calendar spec. Each library is imported only when chosen."""
+
+from pathlib import Path
+from typing import Literal
+from urllib.parse import urlsplit
+
+from sherlock.connectors.interfaces import Calendar, Mailbox, Transport
+from sherlock.connectors.outbox import OutboxFolder
+from sherlock.connectors.settings import (
+    EwsSettings,
+    GraphSettings,
+    ImapSettings,
+    OAuthSettings,
+    SharedSettings,
+    SmtpSettings,
+    is_private_channel,
+)
+from sherlock.errors import InputError
+
+Kind = Literal["builtin", "exchange", "graph", "ics", "caldav"]
+_NAMED: dict[str, Kind] = {"builtin": "builtin", "exchange": "exchange", "graph": "graph"}
+_LABELS = {
+    "builtin": "built-in",
+    "exchange": "Exchange",
+    "graph": "Microsoft 365",
+    "ics": "read-only feed",
+    "caldav": "CalDAV",
+}
+
+
+def open_transport(data_dir: Path, address: str) -> Transport:
+    """The first that is configured of SMTP, Microsoft 365 and Exchange, or else the outbox folder."""
+    if (smtp := SmtpSettings.load()).host:
+        from sherlock.connectors.smtp import SmtpTransport
+
+        return SmtpTransport(smtp, OAuthSettings.load(), address)
+    if (graph := GraphSettings.load()).tenant_id:
+        from sherlock.connectors.graph.mail import GraphTransport
+
+        return GraphTransport(graph, address)
+    if (ews := EwsSettings.load()).url:
+        from sherlock.connectors.ews.mail import EwsTransport
+
+        return EwsTransport(ews, address)
+    return OutboxFolder(data_dir / "outbox")
+
+
+def open_mailbox(address: str) -> Mailbox | None:
+    """The first that is configured of IMAP, Microsoft 365 and Exchange, or None where mail comes by webhook only."""
+    public_url = SharedSettings.load().public_url.rstrip("/")
+    if (imap := ImapSettings.load()).host:
+        from sherlock.connectors.imap import ImapMailbox
+
+        return ImapMailbox(imap, OAuthSettings.load(), address)
+    if (graph := GraphSettings.load()).tenant_id:
+        from sherlock.connectors.graph.mail import GraphMailbox
+
+        return GraphMailbox(graph, address, public_url)
+    if (ews := EwsSettings.load()).url:
+        from sherlock.connectors.ews.mail import EwsMailbox
+
+        return EwsMailbox(ews, address, public_url)
+    return None
+
+
+def open_remote_calendar(spec: str, owner: str, timezone: str) -> Calendar:
+    """Any calendar but the built-in one, which lives in the database."""
+    match check_calendar_spec(spec):
+        case "ics":
+            from sherlock.connectors.ics import IcsCalendar
+
+            return IcsCalendar(spec, owner, timezone)
+        case "caldav":
+            from sherlock.connectors.caldav import CalDavCalendar
+
+            return CalDavCalendar(spec, owner, timezone)
+        case "exchange":
+            from sherlock.connectors.ews.calendar import EwsCalendar
+
+            return EwsCalendar(EwsSettings.load(), owner)
+        case "graph":
+            from sherlock.connectors.graph.calendar import GraphCalendar
+
+            return GraphCalendar(GraphSettings.load(), owner)
+    raise ValueError(f"{spec} is not a remote calendar")
+
+
+def check_calendar_spec(spec: str) -> Kind:
+    """The kind of calendar that a spec names. One that names none is refused."""
+    if spec in _NAMED:
+        return _NAMED[spec]
+    try:
+        url = urlsplit(spec)
+    except ValueError:
+        url = urlsplit("")
+    if url.scheme not in ("http", "https", "webcal", "webcals") or not url.hostname:
+        raise InputError("A calendar is builtin, exchange, graph, or the https:// or webcal:// URL of one.")
+    if url.scheme == "http" and url.password and not is_private_channel(spec):
+        raise InputError("A calendar URL with a password must start with https://.")
+    published = url.scheme.startswith("webcal") or url.path.lower().endswith(".ics") or "export" in url.query
+    return "ics" if published else "caldav"
+
+
+def describe_calendar(spec: str) -> str:
+    """The spec for display, without its password or secret path."""
+    label = _LABELS[check_calendar_spec(spec)]
+    return label if spec in _NAMED else f"{label} at {urlsplit(spec).hostname}"
+
+
+def domain_calendar(email: str) -> str | None:
+    """The calendar spec of someone whose whole domain may delegate, or None for anyone else."""
+    domains = SharedSettings.load().delegate_domains.lower().replace(",", " ").split()
+    if email.rpartition("@")[2].lower() not in domains:
+        return None
+    if GraphSettings.load().tenant_id:
+        return "graph"
+    return "exchange" if EwsSettings.load().url else None

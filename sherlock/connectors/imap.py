@@ -1,0 +1,105 @@
+"""The assistant's inbox over IMAP: catch-up by UID, and IDLE to hear of news."""
+
+import ssl
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from datetime import datetime
+
+from imapclient import IMAPClient, exceptions
+
+from sherlock.connectors.http import network_error
+from sherlock.connectors.interfaces import Batch, Mailbox
+from sherlock.connectors.oauth import access_token
+from sherlock.connectors.settings import TIMEOUT_SECONDS, ImapSettings, OAuthSettings
+from sherlock.errors import PassingError, SherlockError
+
+
+class ImapMailbox(Mailbox):
+    """Its state is "UIDVALIDITY:last UID read"."""
+
+    def __init__(self, settings: ImapSettings, oauth: OAuthSettings, address: str) -> None:
+        settings.require_encryption()
+        if not oauth.token_url:
+            settings.require("password")
+        self.settings, self.oauth = settings, oauth
+        self.user = settings.user or address
+        self.name = f"imap:{self.user}:{settings.host}/{settings.folder}"
+        self.server = f"The IMAP server {settings.host}:{settings.port}"
+        self._client: IMAPClient | None = None
+
+    def catch_up(self, state: str | None, since: datetime) -> Iterator[Batch]:
+        with self._session() as client:
+            folder = client.select_folder(self.settings.folder, readonly=True)
+            validity = str(folder[b"UIDVALIDITY"])
+            known_validity, _, known_uid = (state or "").partition(":")
+            if known_validity == validity:
+                last = int(known_uid)
+            else:
+                last = min(client.search(["SINCE", since.date()]), default=folder[b"UIDNEXT"]) - 1
+                yield Batch((), f"{validity}:{last}")
+            # "N:*" always matches the newest message, even where its UID is below N.
+            while uids := sorted(uid for uid in client.search(["UID", f"{last + 1}:*"]) if uid > last):
+                for last in uids:
+                    raw = client.fetch([last], ["BODY.PEEK[]"]).get(last, {}).get(b"BODY[]")
+                    yield Batch((raw,) if raw else (), f"{validity}:{last}")
+
+    def wait(self, timeout: float) -> None:
+        with self._session() as client:
+            if not client.has_capability("IDLE"):
+                time.sleep(timeout)
+                return
+            client.idle()
+            client.idle_check(timeout)
+            client.idle_done()
+
+    def close(self) -> None:
+        if self._client is not None:
+            with suppress(OSError):
+                self._client.shutdown()
+            self._client = None
+
+    def check(self) -> str:
+        with self._session() as client:
+            manner = "announces new mail" if client.has_capability("IDLE") else "is polled, as it lacks IDLE"
+        self.close()
+        return f"{self.server} lets {self.user} read {self.settings.folder}, and {manner}."
+
+    @contextmanager
+    def _session(self) -> Iterator[IMAPClient]:
+        """The open connection, which is dropped after any failure."""
+        try:
+            try:
+                yield self._client or self._connect()
+            except Exception:
+                self.close()
+                raise
+        except exceptions.LoginError as error:
+            if "[UNAVAILABLE]" in str(error):
+                raise PassingError(f"{self.server} can't check logins at the moment.") from None
+            raise SherlockError(
+                f"{self.server} refused the login of {self.user}. "
+                "Check SHERLOCK_IMAP_USER, and SHERLOCK_IMAP_PASSWORD or the SHERLOCK_OAUTH_ settings."
+            ) from None
+        except exceptions.CapabilityError as error:
+            raise SherlockError(
+                f"{self.server}: {error}. Check SHERLOCK_IMAP_PORT and SHERLOCK_IMAP_SECURITY."
+            ) from None
+        except (OSError, exceptions.IMAPClientError) as error:
+            raise network_error(self.server, error) from None
+
+    def _connect(self) -> IMAPClient:
+        settings, context = self.settings, ssl.create_default_context()
+        self._client = client = IMAPClient(
+            settings.host, settings.port, ssl=settings.encryption == "tls", ssl_context=context, timeout=TIMEOUT_SECONDS
+        )
+        if settings.encryption == "starttls":
+            client.starttls(context)
+        if settings.password:
+            client.login(self.user, settings.password.get_secret_value())
+        else:
+            client.oauth2_login(self.user, access_token(self.oauth))
+        if not client.folder_exists(settings.folder):
+            raise SherlockError(f"{self.server} has no folder {settings.folder!r}. Check SHERLOCK_IMAP_FOLDER.")
+        client.select_folder(settings.folder, readonly=True)
+        return client

@@ -1,0 +1,37 @@
+"""The transport for when no mail server is set: each mail becomes a file."""
+
+import os
+import re
+from hashlib import sha256
+from pathlib import Path
+from tempfile import NamedTemporaryFile
+
+from sherlock.connectors.interfaces import Transport
+from sherlock.errors import PassingError
+
+
+class OutboxFolder(Transport):
+    """Writes `*.eml` files that only their owner can read."""
+
+    delivers = False
+
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+
+    def send(self, raw: bytes, key: str) -> None:
+        """Write the file whole or not at all. A repeat replaces it."""
+        name = f"{re.sub(r'[^A-Za-z0-9]+', '-', key).strip('-')[:80]}-{sha256(key.encode()).hexdigest()[:12]}.eml"
+        try:
+            self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+            with NamedTemporaryFile(dir=self.folder, prefix=".", suffix=".part", delete=False) as file:
+                file.write(raw)
+                file.flush()
+                os.fsync(file.fileno())
+            Path(file.name).replace(self.folder / name)
+        except OSError as error:
+            raise PassingError(f"Can't write to {self.folder}: {error.strerror}.") from error
+
+    def check(self) -> str:
+        return (
+            f"No outgoing mail server is set, so mail is written to {self.folder}. Set SHERLOCK_SMTP_HOST to send it."
+        )

@@ -1,0 +1,99 @@
+"""Outgoing mail through an SMTP server, over TLS with a verified certificate."""
+
+import logging
+import re
+import smtplib
+import ssl
+from collections.abc import Iterator
+from contextlib import closing, contextmanager, suppress
+from email import policy
+from email.parser import BytesHeaderParser
+
+from sherlock.connectors.http import network_error
+from sherlock.connectors.interfaces import Transport
+from sherlock.connectors.oauth import access_token
+from sherlock.connectors.settings import TIMEOUT_SECONDS, OAuthSettings, SmtpSettings
+from sherlock.errors import PassingError, SherlockError
+
+log = logging.getLogger(__name__)
+
+
+class SmtpTransport(Transport):
+    """SMTP can't recognise a repeat, so one caused by a crash arrives as a second copy with the same Message-ID."""
+
+    def __init__(self, settings: SmtpSettings, oauth: OAuthSettings, address: str) -> None:
+        self.settings, self.oauth, self.address = settings, oauth, address
+        self.server = f"The SMTP server {settings.host}:{settings.port}"
+
+    def send(self, raw: bytes, key: str) -> None:
+        """Send to everyone whom the server takes. If it puts anyone off, send to nobody yet, so no one gets two."""
+        headers = BytesHeaderParser(policy=policy.default).parsebytes(raw)
+        recipients = [
+            a.addr_spec for name in ("To", "Cc") for field in headers.get_all(name, ()) for a in field.addresses
+        ]
+        with self._session() as smtp:
+            options = [] if raw.isascii() else _eight_bit_options(smtp)
+            self._expect(*smtp.mail(self.address, options))
+            answers = [smtp.rcpt(recipient) for recipient in dict.fromkeys(recipients)]
+            refusals = sorted(answer for answer in answers if answer[0] >= 400)
+            if refusals and (refusals[0][0] < 500 or len(refusals) == len(answers)):
+                self._expect(*refusals[0])
+            self._expect(*smtp.data(re.sub(rb"\r?\n", b"\r\n", raw)))
+        if refusals:
+            log.warning("%s refused %d of the %d recipients of %s", self.server, len(refusals), len(answers), key)
+
+    def check(self) -> str:
+        with self._session() as smtp:
+            self._expect(*smtp.mail(self.address))
+        return f"{self.server} takes mail from {self.address} (security: {self.settings.encryption})."
+
+    @contextmanager
+    def _session(self) -> Iterator[smtplib.SMTP]:
+        try:
+            with closing(self._connect()) as smtp:
+                if self.settings.encryption == "starttls":
+                    smtp.starttls(context=ssl.create_default_context())
+                smtp.ehlo_or_helo_if_needed()
+                self._log_in(smtp)
+                yield smtp
+                with suppress(OSError):  # The mail has been taken by now.
+                    smtp.quit()
+        except smtplib.SMTPResponseException as error:
+            raise self._refusal(error.smtp_code, error.smtp_error) from None
+        except smtplib.SMTPNotSupportedError as error:
+            raise SherlockError(
+                f"{self.server}: {error} Check SHERLOCK_SMTP_PORT and SHERLOCK_SMTP_SECURITY."
+            ) from None
+        except OSError as error:
+            raise network_error(self.server, error) from None
+
+    def _connect(self) -> smtplib.SMTP:
+        host, port = self.settings.host, self.settings.port
+        if self.settings.encryption == "tls":
+            return smtplib.SMTP_SSL(host, port, timeout=TIMEOUT_SECONDS, context=ssl.create_default_context())
+        return smtplib.SMTP(host, port, timeout=TIMEOUT_SECONDS)
+
+    def _log_in(self, smtp: smtplib.SMTP) -> None:
+        user = self.settings.user or self.address
+        if self.settings.password:
+            self.settings.require_encryption()
+            smtp.login(user, self.settings.password.get_secret_value())
+        elif self.oauth.token_url:
+            self.settings.require_encryption()
+            proof = f"user={user}\x01auth=Bearer {access_token(self.oauth)}\x01\x01"
+            smtp.auth("XOAUTH2", lambda challenge=None: proof if challenge is None else "")
+
+    def _expect(self, code: int, text: bytes) -> None:
+        if code >= 400:
+            raise self._refusal(code, text)
+
+    def _refusal(self, code: int, text: bytes | str) -> SherlockError:
+        answer = f"{self.server} answered {code} {text.decode(errors='replace') if isinstance(text, bytes) else text}."
+        if code < 500:
+            return PassingError(answer)
+        advice = " Check SHERLOCK_SMTP_USER and SHERLOCK_SMTP_PASSWORD." if code in (530, 534, 535) else ""
+        return SherlockError(answer + advice)
+
+
+def _eight_bit_options(smtp: smtplib.SMTP) -> list[str]:
+    return [option for name, option in (("8bitmime", "BODY=8BITMIME"), ("smtputf8", "SMTPUTF8")) if smtp.has_extn(name)]
