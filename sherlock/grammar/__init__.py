@@ -1,0 +1,1 @@
+"""The time grammar: from text to expression trees. `resolve` and `normalise` give them their meaning."""

@@ -1,0 +1,161 @@
+"""What a tree speaks of: its facets, for combining it with others, and its kind, for the relevance scorer."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from sherlock.grammar import tree as t
+
+Facet = Literal["period", "day", "time", "zone", "moment", "duration"]
+
+KINDS = (
+    "clock",
+    "clock_range",
+    "bare_number",
+    "day_part",
+    "weekday",
+    "date",
+    "relative_day",
+    "holiday",
+    "day_range",
+    "day_with_time",
+    "week",
+    "month",
+    "year",
+    "bound",
+    "duration",
+    "long_duration",
+    "recurrence",
+    "anaphor",
+    "now",
+    "past",
+)
+
+
+@dataclass(frozen=True)
+class Facets:
+    """A tree split by what its parts settle. `combine` puts any choice of them together again.
+
+    `period` is several days (a week, a month, a range, "until Friday", "any day", "Fridays"), `day` a single one
+    and `time` a time of day. A `moment` settles both day and time and cannot be split ("Monday 2pm to Friday noon",
+    "two hours later").
+    """
+
+    period: t.Node | None = None
+    day: t.Node | None = None
+    time: t.Node | None = None
+    zone: t.Node | None = None
+    moment: t.Node | None = None
+    duration: t.Node | None = None
+
+
+def facets(tree: t.Node) -> Facets:
+    """Split a tree into its facets."""
+    found: dict[str, t.Node] = {}
+    for part in t.parts_of(tree):
+        name = facet(part)
+        found[name] = t.combine(found[name], part) if name in found else part
+    return Facets(**found)
+
+
+def facet(node: t.Node) -> Facet:
+    """The one facet that a node settles."""
+    match node:
+        case t.Clock() | t.DayPart() | t.Point("same time"):
+            return "time"
+        case t.Weekday() | t.Date() | t.Named("holiday") | t.Period("day" | "workday") | t.Point("then"):
+            return "day"
+        case t.Zone() | t.Echo():
+            return "zone"
+        case t.Duration():
+            return "duration"
+        case t.Point("now"):
+            return "moment"
+        case t.Offset(length, _, base):
+            if length.unit in t.MINUTES:
+                return "moment"
+            return "period" if length.unit not in ("day", "workday") and base == t.Point("now") else "day"
+        case t.Nth(unit=t.Weekday() | "day" | "workday", count=1):
+            return "day"
+        case t.Bound(_, point):
+            return _widened(facet(point))
+        case t.Range(start, end):
+            return _widened(facet(end) if start == t.Point("now") and facet(end) != "time" else _joint(start, end))
+        case t.All(parts) | t.AnyOf(parts):
+            return _joint(*parts)
+    return "period"
+
+
+def _widened(name: Facet) -> Facet:
+    return "period" if name == "day" else name
+
+
+def _joint(*nodes: t.Node) -> Facet:
+    names = {facet(node) for node in nodes} - {"zone"}
+    if len(names) == 1:
+        return names.pop()
+    return "moment" if names & {"time", "moment"} else "day"
+
+
+def points_back(tree: t.Node) -> bool:
+    """Whether a tree needs an anchor: a time named earlier."""
+    return any(
+        (isinstance(node, t.Period) and node.anchored)
+        or (isinstance(node, t.Point) and node.name in ("then", "same time"))
+        for node in t.walk(tree)
+    )
+
+
+def _is_past(node: t.Node) -> bool:
+    match node:
+        case t.Period(_, offset, False):
+            return offset < 0
+        case t.Weekday(which="last") | t.Named(which="last") | t.Stretch(sign=-1) | t.Part("earlier"):
+            return True
+        case t.Offset(_, -1, t.Point("now")) | t.Bound("since"):
+            return True
+    return False
+
+
+def kind(tree: t.Node) -> str:
+    """The member of `KINDS` that describes a tree."""
+    if any(map(_is_past, t.walk(tree))):
+        return "past"
+    if points_back(tree):
+        return "anaphor"
+    parts = t.parts_of(tree)
+    if any(isinstance(part, t.Every) for part in parts):
+        return "recurrence"
+    found = facets(tree)
+    days = found.day or found.period
+    if days and found.time:
+        return "day_with_time"
+    return _simple_kind(t.parts_of(days or found.time or tree)[-1 if days else 0])
+
+
+def _simple_kind(node: t.Node) -> str:
+    match node:
+        case t.Clock(bare=bare):
+            return "bare_number" if bare else "clock"
+        case t.DayPart():
+            return "day_part"
+        case t.Duration(unit=unit):
+            return "duration" if unit in t.MINUTES else "long_duration"
+        case t.Bound():
+            return "bound"
+        case t.Range() | t.AnyOf():
+            return "clock_range" if facet(node) == "time" else "day_range"
+        case t.Weekday():
+            return "weekday"
+        case t.Named("holiday"):
+            return "holiday"
+        case t.Point("now"):
+            return "now"
+        case t.Part(_, of):
+            return _simple_kind(t.parts_of(of)[0])
+        case t.Named() | t.Period("month"):
+            return "month"
+        case t.Period("day" | "workday") | t.Offset() | t.Point():
+            return "relative_day"
+        case t.Year() | t.Period("quarter" | "year" | "decade" | "century") | t.Nth(unit="quarter" | "half"):
+            return "year"
+    return "date" if facet(node) == "day" else "week"
