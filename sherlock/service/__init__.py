@@ -1,0 +1,1 @@
+"""The running service: intake, the stages that jobs pass through, and upkeep."""

@@ -1,0 +1,120 @@
+"""Settings: `SHERLOCK_*` environment variables, over `settings.env` in the data folder."""
+
+import os
+from collections.abc import Mapping
+from functools import cached_property
+from pathlib import Path
+from typing import Annotated, Literal, TypeVar
+from zoneinfo import ZoneInfo
+
+from dotenv import dotenv_values, set_key
+from platformdirs import user_data_path
+from pydantic import AfterValidator, Field, HttpUrl, PositiveFloat, PositiveInt, SecretStr, ValidationError
+from pydantic_settings import BaseSettings, SettingsConfigDict
+
+from sherlock.errors import InputError
+from sherlock.vault import SEALED, Vault, private_folder
+
+Section = TypeVar("Section", bound=BaseSettings)
+FILE_NAME = "settings.env"
+
+
+def known_zone(name: str) -> str:
+    """Return `name` if it is an IANA zone."""
+    try:
+        ZoneInfo(name)
+    except (KeyError, ValueError, OSError):
+        raise InputError(f"unknown time zone {name!r}; use an IANA name such as Europe/London") from None
+    return name
+
+
+def plain_address(text: str) -> str:
+    """Return `text` in lower case if it is a bare email address."""
+    local, _, domain = text.strip().lower().partition("@")
+    if not local or not domain or any(c.isspace() or c in '@<>,;"' for c in local + domain):
+        raise InputError(f"{text!r} is not an email address such as sherlock@example.com")
+    return f"{local}@{domain}"
+
+
+def _url_of(*schemes: str) -> AfterValidator:
+    def check(url: SecretStr) -> SecretStr:
+        if url.get_secret_value().partition("://")[0].partition("+")[0] not in schemes:
+            raise ValueError("expected a URL that starts with " + " or ".join(f"{scheme}://" for scheme in schemes))
+        return url
+
+    return AfterValidator(check)
+
+
+class Settings(BaseSettings):
+    """The service's settings. docs/settings.md describes each one."""
+
+    model_config = SettingsConfigDict(env_prefix="SHERLOCK_", env_ignore_empty=True, frozen=True)
+
+    data_dir: Annotated[Path, AfterValidator(lambda path: path.expanduser().absolute())] = user_data_path("sherlock")
+    address: Annotated[str, AfterValidator(plain_address)] = "sherlock@localhost"
+    name: str = "Sherlock"
+    timezone: Annotated[str, AfterValidator(known_zone)] = "UTC"
+    authserv_id: str | None = None
+    public_url: HttpUrl | None = None
+    host: str = "127.0.0.1"
+    port: int = Field(8000, ge=1, le=65535)
+
+    scheduler_url: HttpUrl | None = None
+    scheduler_secret: SecretStr | None = None
+    webhook_secret: SecretStr | None = None
+    api_token: SecretStr | None = None
+    secret_key: SecretStr | None = None
+
+    database_url: Annotated[SecretStr, _url_of("postgresql", "postgres", "sqlite")] | None = None
+    broker_url: Annotated[SecretStr, _url_of("redis", "rediss")] | None = None
+
+    negation: Literal["learned", "syntax", "both"] = "learned"
+    spacy_model: str | None = None
+    benepar_model: str | None = None
+    device: Literal["cpu", "cuda"] = "cpu"
+
+    read_batch: PositiveInt = 64
+    web_workers: PositiveInt = 1
+    max_mail_mb: PositiveInt = 50
+    sender_hourly_limit: PositiveInt = 10_000
+    retention_days: PositiveInt = 30
+    max_attempts: PositiveInt = 12
+    retry_seconds: PositiveFloat = 2
+    lease_seconds: PositiveFloat = 20
+    log_level: Literal["debug", "info", "warning", "error"] = "info"
+
+    @cached_property
+    def vault(self) -> Vault:
+        """The generated secrets, and the encryption of stored credentials."""
+        given = {"webhook_secret": self.webhook_secret, "api_token": self.api_token, "secret_key": self.secret_key}
+        return Vault(self.data_dir, {name: value.get_secret_value() for name, value in given.items() if value})
+
+    @property
+    def max_mail_bytes(self) -> int:
+        return self.max_mail_mb * 2**20
+
+    def store(self, values: Mapping[str, str], *, secret: bool = False) -> None:
+        """Write variables to the settings file, encrypted if they are `secret`."""
+        path = private_folder(self.data_dir) / FILE_NAME
+        path.touch(0o600)
+        for name, value in values.items():
+            set_key(path, name, self.vault.seal(value) if secret else value)
+
+
+def load_settings() -> Settings:
+    """Add the settings file to the environment, where the connectors find their part too, and read the settings."""
+    located = from_environment(Settings)
+    for name, value in dotenv_values(located.data_dir / FILE_NAME, interpolate=False, encoding="utf-8-sig").items():
+        if value and not os.environ.get(name):
+            os.environ[name] = located.vault.unseal(value) if value.startswith(SEALED) else value
+    return from_environment(Settings)
+
+
+def from_environment(kind: type[Section]) -> Section:
+    """Read one group of settings. A bad one raises `InputError` with one line that names it."""
+    try:
+        return kind()
+    except ValidationError as error:
+        first = error.errors()[0]
+        name = kind.model_config.get("env_prefix", "") + (str(first["loc"][0]) if first["loc"] else "*")
+        raise InputError(f"Bad setting {name.upper()}: {first['msg'].removeprefix('Value error, ')}") from None

@@ -1,0 +1,94 @@
+"""Connections and transactions that behave alike on SQLite and PostgreSQL."""
+
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Any
+
+from pydantic_core import from_json, to_json
+from sqlalchemy import Connection, Table, create_engine, event, func, make_url, select
+from sqlalchemy.dialects import postgresql, sqlite
+
+from sherlock.errors import SherlockError
+
+_SQLITE_PRAGMAS = ("journal_mode=WAL", "synchronous=FULL", "foreign_keys=ON", "secure_delete=ON")
+
+
+def now() -> datetime:
+    """The present, in UTC."""
+    return datetime.now(UTC)
+
+
+def storable(text: str, limit: int | None = None) -> str:
+    """Outside text as a text column can hold it: without NUL or lone surrogates, and cut at `limit`."""
+    return text[:limit].replace("\0", "").encode(errors="replace").decode()
+
+
+def upsert(db: Connection, table: Table) -> postgresql.Insert | sqlite.Insert:
+    """An INSERT that has `on_conflict_do_nothing` and `on_conflict_do_update`."""
+    return sqlite.insert(table) if db.dialect.name == "sqlite" else postgresql.insert(table)
+
+
+def lock(db: Connection, name: str) -> None:
+    """Hold the named lock until the transaction ends. On SQLite a write transaction is exclusive already."""
+    if db.dialect.name == "postgresql":
+        db.execute(select(func.pg_advisory_xact_lock(zlib.crc32(name.encode()))))
+
+
+class Database:
+    """A connection pool. Connections are in autocommit mode except inside `write`."""
+
+    def __init__(self, url: str) -> None:
+        address = make_url(url)
+        self.embedded = address.get_backend_name() == "sqlite"
+        try:
+            self.engine = create_engine(
+                address if self.embedded else address.set(drivername="postgresql+psycopg"),
+                isolation_level="AUTOCOMMIT",
+                skip_autocommit_rollback=True,
+                connect_args={"timeout": 30} if self.embedded else {"connect_timeout": 5},
+                pool_size=10,
+                hide_parameters=True,
+                json_serializer=lambda value: to_json(value).decode(),
+                json_deserializer=from_json,
+            )
+        except ImportError:
+            raise SherlockError("PostgreSQL needs an extra: pip install 'sherlock-scheduler[postgres]'") from None
+        if self.embedded:
+            event.listen(self.engine, "connect", _configure_sqlite)
+
+    def read(self) -> Connection:
+        """A connection for queries, to use in a `with` block. It holds no lock between statements."""
+        return self.engine.connect()
+
+    @contextmanager
+    def write(self) -> Iterator[Connection]:
+        """One transaction. On SQLite it keeps out every other writer, so make no network call inside."""
+        with self.engine.connect() as db:
+            db.exec_driver_sql("BEGIN IMMEDIATE" if self.embedded else "BEGIN")
+            try:
+                yield db
+                db.exec_driver_sql("COMMIT")
+            except BaseException:
+                if not db.invalidated:
+                    db.connection.rollback()
+                raise
+
+    def migrate(self) -> None:
+        """Bring the schema up to date. Safe to call from several processes at once."""
+        from alembic import command
+        from alembic.config import Config
+
+        config = Config()
+        config.set_main_option("script_location", str(Path(__file__).with_name("migrations")).replace("%", "%%"))
+        with self.write() as db:
+            lock(db, "migrate")
+            config.attributes["connection"] = db
+            command.upgrade(config, "head")
+
+
+def _configure_sqlite(connection: Any, _record: Any) -> None:
+    for pragma in _SQLITE_PRAGMAS:
+        connection.execute(f"PRAGMA {pragma}")

@@ -1,0 +1,92 @@
+"""Meetings, the thread index and the timeline."""
+
+import secrets
+import time
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Any
+
+from sqlalchemy import Connection, bindparam, insert, select, update
+
+from sherlock.errors import PassingError
+from sherlock.storage.database import now, storable, upsert
+from sherlock.storage.tables.meetings import meetings, threads, timeline
+
+
+@dataclass(slots=True)
+class StoredMeeting:
+    """A row of `meetings`. `revision` is 0 until the first save."""
+
+    id: str
+    key: str
+    organizer: str
+    subject: str
+    status: str
+    state: Any
+    version: int = 0
+    revision: int = 0
+
+
+_LOAD = select(*(meetings.c[name] for name in StoredMeeting.__dataclass_fields__)).where(
+    meetings.c.id == bindparam("meeting")
+)
+_ADD = insert(meetings)
+_SAVE = update(meetings).where(meetings.c.id == bindparam("meeting"), meetings.c.revision == bindparam("loaded"))
+_FIND = (
+    select(threads.c.message_id, threads.c.meeting_id, threads.c.ours)
+    .where(threads.c.message_id.in_(bindparam("ids", expanding=True)))
+    .order_by(threads.c.meeting_id)
+)
+_NOTE = insert(timeline)
+
+
+def new_id() -> str:
+    """An unguessable id that sorts by time."""
+    return f"{time.time_ns() // 1000:014x}{secrets.token_hex(9)}"
+
+
+def load(db: Connection, meeting_id: str) -> StoredMeeting | None:
+    row = db.execute(_LOAD, {"meeting": meeting_id}).first()
+    return StoredMeeting(*row) if row else None
+
+
+def save(db: Connection, meeting: StoredMeeting) -> None:
+    """Insert or update. If another writer saved since `meeting` was loaded, raise `PassingError` to start afresh."""
+    moment = now()
+    row = {
+        "organizer": meeting.organizer,
+        "subject": storable(meeting.subject, 500),
+        "status": meeting.status,
+        "state": meeting.state,
+        "version": meeting.version,
+        "revision": meeting.revision + 1,
+        "updated_at": moment,
+    }
+    if not meeting.revision:
+        db.execute(_ADD, {**row, "id": meeting.id, "key": meeting.key, "created_at": moment})
+    elif not db.execute(_SAVE, {**row, "meeting": meeting.id, "loaded": meeting.revision}).rowcount:
+        raise PassingError("The meeting changed in the meantime.", retry_after=0)
+    meeting.revision += 1
+
+
+def thread_id(message_id: str) -> str:
+    """A Message-ID as the indexes hold it: in angle brackets, and of bounded length."""
+    return f"<{storable(message_id.strip().strip('<>'), 500)}>"
+
+
+def link(db: Connection, meeting_id: str, message_id: str, *, ours: bool = False) -> None:
+    """Record that a Message-ID belongs to the meeting's thread."""
+    row = {"message_id": thread_id(message_id), "meeting_id": meeting_id, "ours": ours}
+    db.execute(upsert(db, threads).on_conflict_do_nothing(), row)
+
+
+def find(db: Connection, message_ids: Iterable[str]) -> list[tuple[str, bool]]:
+    """`(meeting id, ours)` for each of `message_ids` that is in a thread, in the order given."""
+    order = {thread_id(message_id): place for place, message_id in enumerate(dict.fromkeys(message_ids))}
+    rows = db.execute(_FIND, {"ids": list(order)[:500]}).all() if order else []
+    return [(row.meeting_id, row.ours) for row in sorted(rows, key=lambda row: order[row.message_id])]
+
+
+def note(db: Connection, meeting_id: str, kind: str, text: str, message: int | None = None) -> None:
+    """Add a line to the meeting's timeline."""
+    db.execute(_NOTE, {"meeting_id": meeting_id, "at": now(), "kind": kind, "text": storable(text), "message": message})

@@ -1,0 +1,43 @@
+"""Jobs and their error history."""
+
+from sqlalchemy import Column, ForeignKey, Index, Integer, Table, Text
+
+from sherlock.storage.tables.base import Document, Instant, Serial, metadata, partial_index
+
+OPEN = "state IN ('waiting', 'running')"
+STUCK = "state IN ('failed', 'held')"
+
+jobs = Table(
+    "jobs",
+    metadata,
+    Column("id", Serial, primary_key=True),
+    Column("stage", Text, nullable=False),
+    Column("state", Text, nullable=False),  # waiting, running, done, held, failed or discarded
+    Column("key", Text),  # Jobs that share a key run one at a time, in order of id.
+    Column("message", Serial, ForeignKey("messages.id", ondelete="CASCADE"), index=True),
+    Column("meeting_id", Text),
+    Column("payload", Document),
+    Column("attempts", Integer, nullable=False, server_default="0"),
+    Column("crashes", Integer, nullable=False, server_default="0"),
+    Column("lease", Text),  # Names the claim under which the job is running.
+    Column("due_at", Instant, nullable=False),  # When it may start; while running, when its lease ends.
+    Column("cause", Text),
+    Column("reason", Text),
+    Column("created_at", Instant, nullable=False),
+    Column("finished_at", Instant),
+    Index(None, "meeting_id"),
+    partial_index("ix_jobs_open", "stage", "state", "due_at", where=OPEN),
+    partial_index("ix_jobs_order", "key", "id", where=OPEN),
+    partial_index("ix_jobs_stuck", "id", where=STUCK),
+    sqlite_autoincrement=True,
+)
+
+job_errors = Table(
+    "job_errors",
+    metadata,
+    Column("id", Serial, primary_key=True),
+    Column("job", Serial, ForeignKey("jobs.id", ondelete="CASCADE"), nullable=False, index=True),
+    Column("at", Instant, nullable=False),
+    Column("stage", Text, nullable=False),
+    Column("reason", Text, nullable=False),
+)

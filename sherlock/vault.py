@@ -1,0 +1,111 @@
+"""The service's own secrets, kept in the private data folder, and the encryption of stored credentials."""
+
+import base64
+import hashlib
+import hmac
+import os
+import secrets
+import tempfile
+from collections.abc import Mapping
+from contextlib import suppress
+from pathlib import Path
+from typing import TYPE_CHECKING, Literal
+
+from sherlock.errors import InputError, SherlockError
+
+if TYPE_CHECKING:
+    from cryptography.fernet import Fernet
+
+SecretName = Literal["webhook_secret", "api_token", "secret_key"]
+SEALED = "sealed:"
+
+
+def private_folder(path: Path) -> Path:
+    """Make sure that `path` is a folder that only its owner can enter."""
+    try:
+        path.mkdir(mode=0o700, parents=True, exist_ok=True)
+        if path.stat().st_mode & 0o077:
+            path.chmod(0o700)
+    except OSError as error:
+        raise SherlockError(f"Can't use {path} as a private folder: {error.strerror}. Set SHERLOCK_DATA_DIR.") from None
+    return path
+
+
+def token_digest(token: str) -> str:
+    """What is stored in place of a random token that only needs to be recognised."""
+    return hashlib.sha256(token.encode()).hexdigest()
+
+
+class Vault:
+    """A secret is either `given` by a setting, or generated into a file that holds one value a line, newest first."""
+
+    def __init__(self, data_dir: Path, given: Mapping[str, str]) -> None:
+        self._data_dir = data_dir
+        self._given = given
+
+    def current(self, name: SecretName) -> str:
+        """The secret's newest value."""
+        return self._values(name)[0]
+
+    def accepts(self, name: SecretName, offered: str | None) -> bool:
+        """Whether `offered` is the secret, or its predecessor during a rotation. Compares in constant time."""
+        return any(hmac.compare_digest((offered or "").encode(), value.encode()) for value in self._values(name))
+
+    def rotate(self, name: SecretName, *, keep_previous: bool = False) -> str:
+        """Generate a new value. Running processes use it from their next request."""
+        kept = [self.current(name)] if keep_previous else []
+        self._replace(name, [secrets.token_hex(32), *kept])
+        return self.current(name)
+
+    def retire(self, name: SecretName) -> None:
+        """Stop accepting the value from before the last rotation."""
+        self._replace(name, [self.current(name)])
+
+    def derive(self, purpose: str) -> bytes:
+        """A 32-byte key for one purpose, such as signing session cookies."""
+        return hmac.digest(self.current("secret_key").encode(), purpose.encode(), "sha256")
+
+    def seal(self, text: str) -> str:
+        """Encrypt a credential for storage."""
+        return SEALED + self._fernet().encrypt(text.encode()).decode()
+
+    def unseal(self, sealed: str) -> str:
+        """Decrypt what `seal` returned."""
+        from cryptography.fernet import InvalidToken
+
+        try:
+            return self._fernet().decrypt(sealed.removeprefix(SEALED)).decode()
+        except InvalidToken:
+            raise SherlockError(
+                "A stored credential was encrypted with another key. Restore SHERLOCK_SECRET_KEY or enter it again."
+            ) from None
+
+    def _fernet(self) -> "Fernet":
+        from cryptography.fernet import Fernet
+
+        return Fernet(base64.urlsafe_b64encode(self.derive("credentials")))
+
+    def _values(self, name: SecretName) -> list[str]:
+        if name in self._given:
+            return [self._given[name]]
+        path = self._data_dir / name
+        if not path.exists():
+            draft = self._draft([secrets.token_hex(32)])
+            with suppress(FileExistsError):  # Of several processes that start together, the first one wins.
+                os.link(draft, path)
+            draft.unlink()
+        if not (values := path.read_text().split()):
+            raise SherlockError(f"{path} is empty. Delete it to have a new secret generated.")
+        return values
+
+    def _replace(self, name: SecretName, values: list[str]) -> None:
+        if name in self._given:
+            raise InputError(f"SHERLOCK_{name.upper()} is set; change it there and restart the service.")
+        self._draft(values).replace(self._data_dir / name)
+
+    def _draft(self, values: list[str]) -> Path:
+        with tempfile.NamedTemporaryFile("w", dir=private_folder(self._data_dir), delete=False) as file:
+            file.write("\n".join(values) + "\n")
+            file.flush()
+            os.fsync(file.fileno())
+        return Path(file.name)
