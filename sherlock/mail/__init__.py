@@ -1,0 +1,1 @@
+"""Mail in and out: MIME, quoted history, sender verification, replies and invitations."""

@@ -1,0 +1,49 @@
+"""Raw MIME to a `Mail`, and a `Mail` to the reader's `Message`."""
+
+from dataclasses import dataclass, fields, replace
+from datetime import datetime
+from email.message import Message as Fields
+
+from sherlock.errors import InputError
+from sherlock.mail.headers import Headers, interpret, split_mail
+from sherlock.mail.parts import Content
+from sherlock.mail.quotes import Quoted
+from sherlock.mail.rsvp import Rsvp, read_rsvp
+from sherlock.mail.text import as_earlier, new_text
+from sherlock.message import Message
+
+
+@dataclass(frozen=True, slots=True)
+class Mail(Headers):
+    """A mail's headers, its newly written `text`, the thread that it quotes (oldest first) and any iMIP REPLY."""
+
+    text: str
+    earlier: tuple[Quoted, ...]
+    rsvp: Rsvp | None
+
+    def message(self, timezone: str, locale: str | None = None, *, sent: datetime | None = None) -> Message:
+        """The reader's input, for a sender in `timezone`. `sent` stands in for the Date header."""
+        if not (sent := sent or self.date):
+            raise InputError("The mail has no readable Date header, so words like 'tomorrow' have no meaning.")
+        author = self.sender.email if self.sender else ""
+        message = Message(self.text, sent, timezone, self.message_id, self.subject, locale, author=author)
+        return replace(message, earlier=tuple(as_earlier(quoted, message) for quoted in self.earlier))
+
+
+def read_mail(raw: bytes) -> Mail:
+    """Read a raw mail. Raises `InputError` for one that can't be read or is past a limit."""
+    header, start = split_mail(raw)
+    headers = interpret(header)
+    content = Content(raw)
+    text, earlier = new_text(content.text(header, start, len(raw)), headers.date)
+    attached = tuple(quoted for inner, body in content.attached for quoted in _attached(inner, body))
+    rsvp = read_rsvp(content.calendars, headers.sender)
+    values = {field.name: getattr(headers, field.name) for field in fields(Headers)}
+    return Mail(**values, text=text, earlier=attached + earlier, rsvp=rsvp)
+
+
+def _attached(header: Fields, body: str) -> tuple[Quoted, ...]:
+    """A mail that was forwarded as an attachment, after the thread that it quotes."""
+    headers = interpret(header)
+    text, earlier = new_text(body, headers.date)
+    return (*earlier, Quoted(text, headers.date, headers.sender.email if headers.sender else ""))
