@@ -20,7 +20,7 @@ Automatic = Literal["auto-reply", "bounce", "list"]
 _HEADER_END = re.compile(rb"(?:\A|\n)\r?\n")
 _ENCODED_WORDS = re.compile(r"=\?[\w*-]+\?[bqBQ]\?[^?]*\?=(?: =\?[\w*-]+\?[bqBQ]\?[^?]*\?=){0,50}")
 _MESSAGE_ID = re.compile(r"<[^<>\s]+>")
-_ADDRESS = re.compile(r"[^@\s<>,;]+@[^@\s<>,;]+")
+_ADDRESS = re.compile(r"[\w.!#$%&'*+/=?^`{|}~-]{1,200}@[\w.-]{1,253}")
 _CONTROL = re.compile(r"[\x00-\x1f\x7f]")
 _AUTO_REPLY_SUBJECT = re.compile(
     r"(?:automatic reply|auto(?:matic)?[- ]?(?:reply|response)|out of office autoreply)\s*:", re.I
@@ -109,14 +109,14 @@ def interpret(fields: Fields) -> Headers:
 
 def field(fields: Fields, name: str) -> str:
     """The topmost field of that name, unfolded, or an empty string."""
-    return _unfolded(fields.get(name, ""))
+    return one_line(fields.get(name, ""))
 
 
 def addresses(fields: Fields, name: str) -> tuple[Address, ...]:
     """Each distinct address in the fields of that name."""
     try:
         # Outlook separates addresses with semicolons, and some clients leave a comma at the end.
-        pairs = getaddresses([_unfolded(value).replace(";", ",").rstrip(", ") for value in fields.get_all(name, [])])
+        pairs = getaddresses([one_line(value).replace(";", ",").rstrip(", ") for value in fields.get_all(name, [])])
     except RecursionError:
         raise InputError(f"The {name} header nests comments too deeply to be read.") from None
     found = {email.lower(): _words(display).strip("'\"") for display, email in pairs if _ADDRESS.fullmatch(email)}
@@ -128,13 +128,21 @@ def decode(data: bytes, charset: str | None) -> str:
     return webencodings.decode(data, webencodings.lookup(charset or "utf-8") or webencodings.UTF8)[0]
 
 
-def _unfolded(value: str) -> str:
+def checked_address(email: str) -> str:
+    """The address, if it is safe to write into a header or a calendar."""
+    if not _ADDRESS.fullmatch(email):
+        raise InputError(f"{email!r} is not an email address.")
+    return email
+
+
+def one_line(value: str) -> str:
+    """The words, with single spaces in place of line breaks and control characters."""
     return " ".join(_CONTROL.sub(" ", value).split())
 
 
 def _words(value: str) -> str:
     """Decode RFC 2047 encoded words."""
-    return _unfolded(_ENCODED_WORDS.sub(_decoded_run, value))
+    return one_line(_ENCODED_WORDS.sub(_decoded_run, value))
 
 
 def _decoded_run(run: re.Match[str]) -> str:

@@ -9,6 +9,7 @@ MAX_MIME_PARTS = 2_000
 MAX_HTML_CHARACTERS = 10_000_000
 MAX_HTML_TAGS = 200_000
 MAX_TEXT_CHARACTERS = 2_000_000
+MAX_CALENDAR_CHARACTERS = 200_000
 
 
 def enforce(amount: int, limit: int, what: str) -> None:
