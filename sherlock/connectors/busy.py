@@ -38,7 +38,7 @@ def schedule_from(
     try:
         for calendar in calendars:
             busy += _free_busy_periods(calendar, zone)
-            for event in _occurrences(calendar, within):
+            for event in occurrences(calendar, within):
                 if event.get("UID", "") != ignoring and _blocks(event, owner):
                     busy.append(span(event, zone))
     except (ValueError, KeyError, TypeError) as error:
@@ -59,13 +59,12 @@ def is_cancelled(event: icalendar.Event) -> bool:
     return _word(event, "STATUS") == "CANCELLED"
 
 
-def _occurrences(calendar: icalendar.Calendar, within: Window) -> list[icalendar.Event]:
-    for event in calendar.events:
+def occurrences(calendar: icalendar.Component, within: Window) -> list[icalendar.Event]:
+    """Each single event in or near the window, from a calendar or from one series."""
+    for event in calendar.walk("VEVENT"):
         for rule in _all(event, "RRULE"):
             if _TOO_FREQUENT.intersection(rule["FREQ"]):
-                raise SherlockError(
-                    "The calendar has an event that repeats more often than hourly, which is the limit."
-                )
+                raise SherlockError("The calendar has an event that repeats more often than the hourly limit.")
     return recurring_ical_events.of(calendar).between(within.start - MARGIN, within.end + MARGIN)
 
 

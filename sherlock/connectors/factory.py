@@ -1,21 +1,21 @@
 """Chooses connectors from the settings and from a user's calendar spec. Each library is imported only when chosen."""
 
-from pathlib import Path
 from typing import Literal
 from urllib.parse import urlsplit
 
 from sherlock.connectors.interfaces import Calendar, Mailbox, Transport
 from sherlock.connectors.outbox import OutboxFolder
 from sherlock.connectors.settings import (
+    DelegationSettings,
     EwsSettings,
     GraphSettings,
     ImapSettings,
     OAuthSettings,
-    SharedSettings,
     SmtpSettings,
     is_private_channel,
 )
 from sherlock.errors import InputError
+from sherlock.settings import Settings
 
 Kind = Literal["builtin", "exchange", "graph", "ics", "caldav"]
 _NAMED: dict[str, Kind] = {"builtin": "builtin", "exchange": "exchange", "graph": "graph"}
@@ -28,42 +28,42 @@ _LABELS = {
 }
 
 
-def open_transport(data_dir: Path, address: str) -> Transport:
+def open_transport(settings: Settings) -> Transport:
     """The first that is configured of SMTP, Microsoft 365 and Exchange, or else the outbox folder."""
-    if (smtp := SmtpSettings.load()).host:
+    if (smtp := settings.section(SmtpSettings)).host:
         from sherlock.connectors.smtp import SmtpTransport
 
-        return SmtpTransport(smtp, OAuthSettings.load(), address)
-    if (graph := GraphSettings.load()).tenant_id:
+        return SmtpTransport(smtp, settings.section(OAuthSettings), settings.address)
+    if (graph := settings.section(GraphSettings)).tenant_id:
         from sherlock.connectors.graph.mail import GraphTransport
 
-        return GraphTransport(graph, address)
-    if (ews := EwsSettings.load()).url:
+        return GraphTransport(graph, settings.address)
+    if (ews := settings.section(EwsSettings)).url:
         from sherlock.connectors.ews.mail import EwsTransport
 
-        return EwsTransport(ews, address)
-    return OutboxFolder(data_dir / "outbox")
+        return EwsTransport(ews, settings.address)
+    return OutboxFolder(settings.data_dir / "outbox")
 
 
-def open_mailbox(address: str) -> Mailbox | None:
+def open_mailbox(settings: Settings) -> Mailbox | None:
     """The first that is configured of IMAP, Microsoft 365 and Exchange, or None where mail comes by webhook only."""
-    public_url = SharedSettings.load().public_url.rstrip("/")
-    if (imap := ImapSettings.load()).host:
+    public_url = str(settings.public_url or "").rstrip("/")
+    if (imap := settings.section(ImapSettings)).host:
         from sherlock.connectors.imap import ImapMailbox
 
-        return ImapMailbox(imap, OAuthSettings.load(), address)
-    if (graph := GraphSettings.load()).tenant_id:
+        return ImapMailbox(imap, settings.section(OAuthSettings), settings.address)
+    if (graph := settings.section(GraphSettings)).tenant_id:
         from sherlock.connectors.graph.mail import GraphMailbox
 
-        return GraphMailbox(graph, address, public_url)
-    if (ews := EwsSettings.load()).url:
+        return GraphMailbox(graph, settings.address, public_url)
+    if (ews := settings.section(EwsSettings)).url:
         from sherlock.connectors.ews.mail import EwsMailbox
 
-        return EwsMailbox(ews, address, public_url)
+        return EwsMailbox(ews, settings.address, public_url)
     return None
 
 
-def open_remote_calendar(spec: str, owner: str, timezone: str) -> Calendar:
+def open_remote_calendar(settings: Settings, spec: str, owner: str, timezone: str) -> Calendar:
     """Any calendar but the built-in one, which lives in the database."""
     match check_calendar_spec(spec):
         case "ics":
@@ -77,11 +77,11 @@ def open_remote_calendar(spec: str, owner: str, timezone: str) -> Calendar:
         case "exchange":
             from sherlock.connectors.ews.calendar import EwsCalendar
 
-            return EwsCalendar(EwsSettings.load(), owner)
+            return EwsCalendar(settings.section(EwsSettings), owner)
         case "graph":
             from sherlock.connectors.graph.calendar import GraphCalendar
 
-            return GraphCalendar(GraphSettings.load(), owner)
+            return GraphCalendar(settings.section(GraphSettings), owner)
     raise ValueError(f"{spec} is not a remote calendar")
 
 
@@ -107,11 +107,11 @@ def describe_calendar(spec: str) -> str:
     return label if spec in _NAMED else f"{label} at {urlsplit(spec).hostname}"
 
 
-def domain_calendar(email: str) -> str | None:
+def domain_calendar(settings: Settings, email: str) -> str | None:
     """The calendar spec of someone whose whole domain may delegate, or None for anyone else."""
-    domains = SharedSettings.load().delegate_domains.lower().replace(",", " ").split()
+    domains = settings.section(DelegationSettings).delegate_domains.lower().replace(",", " ").split()
     if email.rpartition("@")[2].lower() not in domains:
         return None
-    if GraphSettings.load().tenant_id:
+    if settings.section(GraphSettings).tenant_id:
         return "graph"
-    return "exchange" if EwsSettings.load().url else None
+    return "exchange" if settings.section(EwsSettings).url else None

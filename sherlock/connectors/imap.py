@@ -9,7 +9,7 @@ from datetime import datetime
 from imapclient import IMAPClient, exceptions
 
 from sherlock.connectors.http import network_error
-from sherlock.connectors.interfaces import Batch, Mailbox
+from sherlock.connectors.interfaces import Mailbox, Step
 from sherlock.connectors.oauth import access_token
 from sherlock.connectors.settings import TIMEOUT_SECONDS, ImapSettings, OAuthSettings
 from sherlock.errors import PassingError, SherlockError
@@ -28,7 +28,7 @@ class ImapMailbox(Mailbox):
         self.server = f"The IMAP server {settings.host}:{settings.port}"
         self._client: IMAPClient | None = None
 
-    def catch_up(self, state: str | None, since: datetime) -> Iterator[Batch]:
+    def catch_up(self, state: str | None, since: datetime) -> Iterator[Step]:
         with self._session() as client:
             folder = client.select_folder(self.settings.folder, readonly=True)
             validity = str(folder[b"UIDVALIDITY"])
@@ -37,12 +37,12 @@ class ImapMailbox(Mailbox):
                 last = int(known_uid)
             else:
                 last = min(client.search(["SINCE", since.date()]), default=folder[b"UIDNEXT"]) - 1
-                yield Batch((), f"{validity}:{last}")
+                yield Step(None, f"{validity}:{last}")
             # "N:*" always matches the newest message, even where its UID is below N.
             while uids := sorted(uid for uid in client.search(["UID", f"{last + 1}:*"]) if uid > last):
                 for last in uids:
                     raw = client.fetch([last], ["BODY.PEEK[]"]).get(last, {}).get(b"BODY[]")
-                    yield Batch((raw,) if raw else (), f"{validity}:{last}")
+                    yield Step(raw, f"{validity}:{last}")
 
     def wait(self, timeout: float) -> None:
         with self._session() as client:
@@ -82,9 +82,7 @@ class ImapMailbox(Mailbox):
                 "Check SHERLOCK_IMAP_USER, and SHERLOCK_IMAP_PASSWORD or the SHERLOCK_OAUTH_ settings."
             ) from None
         except exceptions.CapabilityError as error:
-            raise SherlockError(
-                f"{self.server}: {error}. Check SHERLOCK_IMAP_PORT and SHERLOCK_IMAP_SECURITY."
-            ) from None
+            raise SherlockError(f"{self.server}: {error}. Check its port and SHERLOCK_IMAP_SECURITY.") from None
         except (OSError, exceptions.IMAPClientError) as error:
             raise network_error(self.server, error) from None
 

@@ -68,7 +68,7 @@ class Calendar(Connector):
 
 
 @dataclass(frozen=True, slots=True)
-class Batch:
+class Step:
     """Raw messages, and the state to store once they are all safe."""
 
     messages: tuple[bytes, ...]
@@ -85,7 +85,7 @@ class Mailbox(Connector):
     """Whether the mail comes from our own Exchange, whose verdict on the sender can be believed."""
 
     @abstractmethod
-    def catch_up(self, state: str | None, since: datetime) -> Iterator[Batch]:
+    def catch_up(self, state: str | None, since: datetime) -> Iterator[Step]:
         """The mail that arrived after `state`, or after `since` if the server can't use that. Mail may repeat."""
 
     @abstractmethod

@@ -32,6 +32,4 @@ class OutboxFolder(Transport):
             raise PassingError(f"Can't write to {self.folder}: {error.strerror}.") from error
 
     def check(self) -> str:
-        return (
-            f"No outgoing mail server is set, so mail is written to {self.folder}. Set SHERLOCK_SMTP_HOST to send it."
-        )
+        return f"No mail server is set, so mail is written to {self.folder}. Set SHERLOCK_SMTP_HOST to send it."

@@ -1,9 +1,9 @@
 """The settings of each connector, read from SHERLOCK_* variables. A connector is on once its first field is set."""
 
-from typing import Literal, Self
+from typing import Literal
 from urllib.parse import urlsplit
 
-from pydantic import SecretStr, ValidationError
+from pydantic import SecretStr
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from sherlock.errors import SherlockError
@@ -27,15 +27,6 @@ class _Settings(BaseSettings):
     model_config = SettingsConfigDict(env_prefix="SHERLOCK_", env_ignore_empty=True, frozen=True)
 
     @classmethod
-    def load(cls) -> Self:
-        """Read the environment, naming any variable that is wrong."""
-        try:
-            return cls()
-        except ValidationError as error:
-            faults = (f"{cls.variable(str(fault['loc'][0]))}: {fault['msg']}" for fault in error.errors())
-            raise SherlockError("; ".join(faults)) from None
-
-    @classmethod
     def variable(cls, field: str) -> str:
         """The environment variable behind a field."""
         return cls.model_config["env_prefix"] + field.upper()
@@ -52,10 +43,9 @@ class _Settings(BaseSettings):
                 raise SherlockError(f"{self.variable(field)} must start with https://.")
 
 
-class SharedSettings(_Settings):
-    """What Exchange and Microsoft 365 have in common."""
+class DelegationSettings(_Settings):
+    """The domains, on Exchange or Microsoft 365, whose people need not register."""
 
-    public_url: str = ""
     delegate_domains: str = ""
 
 

@@ -1,0 +1,1 @@
+"""Exchange on-premises, through Exchange Web Services."""

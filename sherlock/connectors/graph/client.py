@@ -1,0 +1,121 @@
+"""Requests to Microsoft Graph, signed in as the application through MSAL."""
+
+from collections.abc import Iterator
+from functools import cache
+from http import HTTPStatus
+from typing import Any
+from urllib.parse import quote
+
+import msal
+import requests
+
+from sherlock.connectors.http import reaching, require_success
+from sherlock.connectors.microsoft.tags import KEY, PROPERTY_SET, tag
+from sherlock.connectors.settings import TIMEOUT_SECONDS, GraphSettings
+from sherlock.errors import PassingError, SherlockError
+
+SERVER = "Microsoft 365"
+Json = dict[str, Any]
+_ADVICE = {
+    403: "Give the app Mail.ReadWrite, Mail.Send and Calendars.ReadWrite for this mailbox.",
+    404: "Check that the mailbox exists and has a licence.",
+}
+
+
+def user_path(email: str) -> str:
+    """The path of a person's mailbox."""
+    return f"/users/{quote(email, safe='@')}"
+
+
+def item_path(collection: str, item_id: str) -> str:
+    """The path of a message, an event or a subscription."""
+    return f"{collection}/{quote(item_id, safe='')}"
+
+
+def property_id(name: str) -> str:
+    """Graph's name for one of Sherlock's hidden properties."""
+    return f"String {{{PROPERTY_SET}}} Name {name}"
+
+
+def tagged(key: str) -> str:
+    """The filter for items that carry this key."""
+    return f"singleValueExtendedProperties/Any(ep: ep/id eq '{property_id(KEY)}' and ep/value eq '{tag(key)}')"
+
+
+class GraphClient:
+    """It never waits out throttling itself: the error carries Retry-After, and the job is put off that long."""
+
+    def __init__(self, settings: GraphSettings) -> None:
+        settings.require("tenant_id", "client_id", "client_secret")
+        settings.require_https("url", "login_url")
+        self.settings = settings
+        self.root = f"{settings.url.rstrip('/')}/v1.0"
+        self._session = requests.Session()
+
+    def request(self, method: str, path: str, *, allow: tuple[int, ...] = (), **options: Any) -> requests.Response:
+        """Call a path, or a link that Graph gave. A failure raises, unless its status is in `allow`."""
+        url = self.root + path if path.startswith("/") else path
+        if not url.startswith(self.root + "/"):
+            raise SherlockError(f"{SERVER} gave a link to another host, which is not followed.")
+        headers = {"Prefer": 'IdType="ImmutableId"', **options.pop("headers", {})}
+        with reaching(SERVER):
+            headers["Authorization"] = f"Bearer {self._token()}"
+            response = self._session.request(method, url, headers=headers, timeout=TIMEOUT_SECONDS, **options)
+        if response.status_code == HTTPStatus.UNAUTHORIZED:
+            _application(self.settings).remove_tokens_for_client()
+            raise PassingError(f"{SERVER} refused the access token. If that lasts, check the SHERLOCK_GRAPH_ settings.")
+        if response.status_code not in allow:
+            self.require_success(response)
+        return response
+
+    def require_success(self, response: requests.Response) -> None:
+        """Raise unless the request succeeded, with Graph's own explanation."""
+        if not response.ok:
+            error = error_of(response)
+            advice = _ADVICE.get(response.status_code) or f"{error.get('code', '')} {error.get('message', '')}"
+            require_success(SERVER, response, advice)
+
+    def items(self, path: str, params: dict[str, str]) -> Iterator[Json]:
+        """Every item of a collection, through all of its pages. A page may be empty."""
+        page = self.request("GET", path, params=params).json()
+        yield from page["value"]
+        while link := page.get("@odata.nextLink"):
+            page = self.request("GET", link).json()
+            yield from page["value"]
+
+    def close(self) -> None:
+        """Drop the open connections."""
+        self._session.close()
+
+    def _token(self) -> str:
+        try:
+            result = _application(self.settings).acquire_token_for_client([f"{self.settings.url.rstrip('/')}/.default"])
+        except msal.exceptions.MsalServiceError:
+            raise PassingError("Microsoft's sign-in service is down.") from None
+        except ValueError:
+            raise SherlockError("Microsoft's sign-in service knows no such SHERLOCK_GRAPH_TENANT_ID.") from None
+        if "access_token" in result:
+            return result["access_token"]
+        if result.get("error") in ("temporarily_unavailable", "server_error"):
+            raise PassingError("Microsoft's sign-in service is down.")
+        raise SherlockError(
+            f"Microsoft refused the app's sign-in ({result.get('error')}). "
+            "Check SHERLOCK_GRAPH_CLIENT_ID, and that SHERLOCK_GRAPH_CLIENT_SECRET has not expired."
+        )
+
+
+def error_of(response: requests.Response) -> Json:
+    """The `code` and `message` of a failure. A proxy's error page has neither."""
+    return response.json().get("error", {}) if "json" in response.headers.get("Content-Type", "") else {}
+
+
+@cache
+def _application(settings: GraphSettings) -> msal.ConfidentialClientApplication:
+    """One for each process, since it holds the token."""
+    return msal.ConfidentialClientApplication(
+        settings.client_id,
+        settings.client_secret.get_secret_value(),
+        authority=f"{settings.login_url.rstrip('/')}/{settings.tenant_id}",
+        instance_discovery=False,
+        timeout=TIMEOUT_SECONDS,
+    )
