@@ -1,0 +1,63 @@
+"""Messages in JSON Lines through the reader. A bad line is reported, and costs no other line its reading."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import Any, get_args
+
+import click
+
+from sherlock.cli.inputs import Line, line_batches
+from sherlock.errors import InputError
+from sherlock.message import Message
+from sherlock.reader import Negation, Reader
+from sherlock.reading import Reading
+
+negation_option = click.option(
+    "--negation",
+    metavar="|".join(get_args(Negation)),
+    envvar="SHERLOCK_NEGATION",
+    show_envvar=True,
+    default="learned",
+    show_default=True,
+    help="How ruled-out times are detected.",
+)
+
+
+@dataclass(slots=True)
+class LineReader:
+    """Reads files of messages and counts the lines that failed. `defaults` fill the keys that a line leaves out."""
+
+    reader: Reader
+    defaults: dict[str, str | None] = field(default_factory=dict)
+    failures: int = 0
+
+    def read(self, path: str) -> Iterator[list[dict[str, Any]]]:
+        """The readings as JSON, in the file's order, a batch at a time."""
+        for lines in line_batches(path):
+            batch = []
+            for line in lines:
+                try:
+                    record = line.record()
+                    batch.append((line, record.get("id", ""), Message.from_json(record, **self.defaults)))
+                except InputError as error:
+                    self._fail(line, error)
+            readings = self._readings([(line, message) for line, _, message in batch])
+            # The id goes back as it came, be it a string or a number.
+            yield [
+                reading.to_json() | {"id": identity}
+                for (_, identity, _), reading in zip(batch, readings, strict=True)
+                if reading
+            ]
+
+    def _readings(self, batch: list[tuple[Line, Message]]) -> list[Reading | None]:
+        try:
+            return [*self.reader.read_many([message for _, message in batch])] if batch else []
+        except InputError as error:
+            if len(batch) > 1:
+                return self._readings(batch[: len(batch) // 2]) + self._readings(batch[len(batch) // 2 :])
+            self._fail(batch[0][0], error)
+            return [None]
+
+    def _fail(self, line: Line, error: InputError) -> None:
+        self.failures += 1
+        line.report(error)

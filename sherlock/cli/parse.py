@@ -1,0 +1,85 @@
+"""`sherlock parse`."""
+
+import json
+import re
+import sys
+from datetime import UTC, datetime
+
+import click
+
+from sherlock.cli.batches import LineReader, negation_option
+from sherlock.cli.inputs import as_text, opened
+from sherlock.errors import InputError
+from sherlock.mail import limits
+from sherlock.message import Message, iso_time, zone_named
+from sherlock.reader import Negation, Reader
+
+_HEADER = re.compile(rb"(?:\xef\xbb\xbf)?\s*(?:From .*\n)?(?:[!-9;-~]+:.*\n(?:[ \t].*\n)*){2,}")
+_FROM = re.compile(rb"(?:^|\xbf)From:.*(?:\n[ \t].*)*@", re.I | re.M)
+_SNIFFED_BYTES = 100_000
+
+
+@click.command()
+@click.argument("file")
+@click.option("--json", "as_json", is_flag=True, help="Print the reading as JSON.")
+@click.option("--jsonl", is_flag=True, help="Read one message a line, and print one reading a line.")
+@click.option("--timezone", metavar="ZONE", help="The sender's IANA time zone.  [default: this machine's]")
+@click.option("--sent", metavar="ISO", help="The sender's local time.  [default: the Date header, or now]")
+@click.option("--locale", metavar="TAG", help="The sender's locale, such as en-GB.")
+@negation_option
+def command(
+    file: str,
+    as_json: bool,
+    jsonl: bool,
+    timezone: str | None,
+    sent: str | None,
+    locale: str | None,
+    negation: Negation,
+) -> None:
+    """Show the times that a mail offers and rules out.
+
+    FILE is an .eml or text file, or - for standard input. With --jsonl, the options --timezone, --sent and
+    --locale apply to the lines that have none of their own.
+    """
+    if timezone:
+        zone_named(timezone)
+    sent_at = iso_time(sent) if sent else None
+    if jsonl:
+        lines = LineReader(Reader(negation=negation), {"timezone": timezone, "sent": sent, "locale": locale})
+        for readings in lines.read(file):
+            click.echo("".join(f"{json.dumps(reading)}\n" for reading in readings), nl=False)
+        sys.exit(1 if lines.failures else 0)
+    message = _message(file, timezone or _machine_zone(), sent_at, locale)
+    reading = Reader(negation=negation).read(message)
+    if as_json:
+        click.echo(json.dumps(reading.to_json() | {"text": message.text}))
+    else:
+        from rich.console import Console
+
+        from sherlock.views.terminal import show
+
+        show(message, reading, Console(highlight=False))
+
+
+def _message(file: str, timezone: str, sent: datetime | None, locale: str | None) -> Message:
+    with opened(file) as stream:
+        data = stream.read(limits.MAX_MAIL_BYTES + 1)
+    limits.enforce(len(data), limits.MAX_MAIL_BYTES, "bytes")
+    header = _HEADER.match(data[:_SNIFFED_BYTES])
+    if file.lower().endswith(".eml") or (header and _FROM.search(header[0])):
+        from sherlock.mail.mime import read_mail
+
+        mail = read_mail(data)
+        return mail.message(timezone, locale, sent=sent or mail.date or datetime.now(UTC))
+    if file.lower().endswith(".jsonl"):
+        raise InputError(f"{file} holds one message a line. Add --jsonl to read it.")
+    return Message(as_text(data), sent or datetime.now(UTC), timezone, locale=locale)
+
+
+def _machine_zone() -> str:
+    from tzlocal import get_localzone_name
+
+    try:
+        return get_localzone_name() or "UTC"
+    except (LookupError, ValueError):
+        raise InputError("This machine's time zone has no IANA name. Give the sender's with --timezone.") from None
