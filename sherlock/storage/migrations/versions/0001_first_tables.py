@@ -81,7 +81,6 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("message_id", name=op.f("pk_outbox")),
     )
     op.create_index(op.f("ix_outbox_meeting_id"), "outbox", ["meeting_id"], unique=False)
-    op.create_index(op.f("ix_outbox_sent_at"), "outbox", ["sent_at"], unique=False)
     op.create_table(
         "replay_tokens",
         sa.Column("token", sa.Text(), nullable=False),
@@ -140,31 +139,39 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("id", name=op.f("pk_jobs")),
         sqlite_autoincrement=True,
     )
+    op.create_index(
+        "ix_jobs_finished",
+        "jobs",
+        ["finished_at"],
+        unique=False,
+        sqlite_where=sa.text("finished_at IS NOT NULL"),
+        postgresql_where=sa.text("finished_at IS NOT NULL"),
+    )
     op.create_index(op.f("ix_jobs_meeting_id"), "jobs", ["meeting_id"], unique=False)
     op.create_index(op.f("ix_jobs_message"), "jobs", ["message"], unique=False)
     op.create_index(
         "ix_jobs_open",
         "jobs",
-        ["stage", "state", "due_at"],
+        ["stage", "due_at"],
         unique=False,
-        sqlite_where=sa.text("state IN ('waiting', 'running')"),
-        postgresql_where=sa.text("state IN ('waiting', 'running')"),
+        sqlite_where=sa.text("state IN ('waiting', 'running', 'retrying')"),
+        postgresql_where=sa.text("state IN ('waiting', 'running', 'retrying')"),
     )
     op.create_index(
         "ix_jobs_order",
         "jobs",
         ["key", "id"],
         unique=False,
-        sqlite_where=sa.text("state IN ('waiting', 'running')"),
-        postgresql_where=sa.text("state IN ('waiting', 'running')"),
+        sqlite_where=sa.text("state IN ('waiting', 'running', 'retrying')"),
+        postgresql_where=sa.text("state IN ('waiting', 'running', 'retrying')"),
     )
     op.create_index(
         "ix_jobs_stuck",
         "jobs",
         ["id"],
         unique=False,
-        sqlite_where=sa.text("state IN ('failed', 'held')"),
-        postgresql_where=sa.text("state IN ('failed', 'held')"),
+        sqlite_where=sa.text("state IN ('retrying', 'failed', 'held')"),
+        postgresql_where=sa.text("state IN ('retrying', 'failed', 'held')"),
     )
     op.create_table(
         "raw_mail",
