@@ -1,11 +1,11 @@
 """Settings: `SHERLOCK_*` environment variables, over `settings.env` in the data folder."""
 
 import os
+import re
 from collections.abc import Mapping
 from functools import cached_property
 from pathlib import Path
-from typing import Annotated, Literal, TypeVar
-from zoneinfo import ZoneInfo
+from typing import Annotated, Literal, TypeVar, get_args
 
 from dotenv import dotenv_values, set_key
 from platformdirs import user_data_path
@@ -13,7 +13,8 @@ from pydantic import AfterValidator, Field, HttpUrl, PositiveFloat, PositiveInt,
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from sherlock.errors import InputError
-from sherlock.vault import SEALED, Vault, private_folder
+from sherlock.message import zone_named
+from sherlock.vault import SEALED, SecretName, Vault, private_folder
 
 Section = TypeVar("Section", bound=BaseSettings)
 FILE_NAME = "settings.env"
@@ -21,10 +22,7 @@ FILE_NAME = "settings.env"
 
 def known_zone(name: str) -> str:
     """Return `name` if it is an IANA zone."""
-    try:
-        ZoneInfo(name)
-    except (KeyError, ValueError, OSError):
-        raise InputError(f"unknown time zone {name!r}; use an IANA name such as Europe/London") from None
+    zone_named(name)
     return name
 
 
@@ -45,6 +43,13 @@ def _url_of(*schemes: str) -> AfterValidator:
     return AfterValidator(check)
 
 
+def _signing_key(secrets: SecretStr) -> SecretStr:
+    key = r"(whsec_)?(?:[A-Za-z0-9+/]{4})+(?:[A-Za-z0-9+/]{2,3}={0,2})?"
+    if not re.fullmatch(rf"{key}( +{key})*", secrets.get_secret_value()):
+        raise ValueError("expected whsec_ followed by base64. Leave it unset to have one generated")
+    return secrets
+
+
 class Settings(BaseSettings):
     """The service's settings. docs/settings.md describes each one."""
 
@@ -60,7 +65,7 @@ class Settings(BaseSettings):
     port: int = Field(8000, ge=1, le=65535)
 
     scheduler_url: HttpUrl | None = None
-    scheduler_secret: SecretStr | None = None
+    scheduler_secret: Annotated[SecretStr, AfterValidator(_signing_key)] | None = None
     webhook_secret: SecretStr | None = None
     api_token: SecretStr | None = None
     secret_key: SecretStr | None = None
@@ -75,23 +80,18 @@ class Settings(BaseSettings):
 
     read_batch: PositiveInt = 64
     web_workers: PositiveInt = 1
-    max_mail_mb: PositiveInt = 50
     sender_hourly_limit: PositiveInt = 10_000
-    retention_days: PositiveInt = 30
-    max_attempts: PositiveInt = 12
+    retention_days: float = Field(30, ge=0, le=36_500)
+    max_attempts: PositiveInt = 30
     retry_seconds: PositiveFloat = 2
-    lease_seconds: PositiveFloat = 20
+    lease_seconds: PositiveFloat = 15
     log_level: Literal["debug", "info", "warning", "error"] = "info"
 
     @cached_property
     def vault(self) -> Vault:
         """The generated secrets, and the encryption of stored credentials."""
-        given = {"webhook_secret": self.webhook_secret, "api_token": self.api_token, "secret_key": self.secret_key}
+        given = {name: getattr(self, name) for name in get_args(SecretName)}
         return Vault(self.data_dir, {name: value.get_secret_value() for name, value in given.items() if value})
-
-    @property
-    def max_mail_bytes(self) -> int:
-        return self.max_mail_mb * 2**20
 
     def store(self, values: Mapping[str, str], *, secret: bool = False) -> None:
         """Write variables to the settings file, encrypted if they are `secret`."""

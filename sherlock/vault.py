@@ -16,7 +16,7 @@ from sherlock.errors import InputError, SherlockError
 if TYPE_CHECKING:
     from cryptography.fernet import Fernet
 
-SecretName = Literal["webhook_secret", "api_token", "secret_key"]
+SecretName = Literal["webhook_secret", "api_token", "scheduler_secret", "secret_key"]
 SEALED = "sealed:"
 
 
@@ -36,6 +36,12 @@ def token_digest(token: str) -> str:
     return hashlib.sha256(token.encode()).hexdigest()
 
 
+def _generate(name: SecretName) -> str:
+    if name == "scheduler_secret":  # In the form that Standard Webhooks libraries take.
+        return "whsec_" + base64.b64encode(secrets.token_bytes(32)).decode()
+    return secrets.token_hex(32)
+
+
 class Vault:
     """A secret is either `given` by a setting, or generated into a file that holds one value a line, newest first."""
 
@@ -45,16 +51,16 @@ class Vault:
 
     def current(self, name: SecretName) -> str:
         """The secret's newest value."""
-        return self._values(name)[0]
+        return self.values(name)[0]
 
     def accepts(self, name: SecretName, offered: str | None) -> bool:
         """Whether `offered` is the secret, or its predecessor during a rotation. Compares in constant time."""
-        return any(hmac.compare_digest((offered or "").encode(), value.encode()) for value in self._values(name))
+        return any(hmac.compare_digest((offered or "").encode(), value.encode()) for value in self.values(name))
 
     def rotate(self, name: SecretName, *, keep_previous: bool = False) -> str:
         """Generate a new value. Running processes use it from their next request."""
         kept = [self.current(name)] if keep_previous else []
-        self._replace(name, [secrets.token_hex(32), *kept])
+        self._replace(name, [_generate(name), *kept])
         return self.current(name)
 
     def retire(self, name: SecretName) -> None:
@@ -85,12 +91,13 @@ class Vault:
 
         return Fernet(base64.urlsafe_b64encode(self.derive("credentials")))
 
-    def _values(self, name: SecretName) -> list[str]:
+    def values(self, name: SecretName) -> list[str]:
+        """The secret's newest value and, during a rotation, the one before."""
         if name in self._given:
-            return [self._given[name]]
+            return self._given[name].split() if name == "scheduler_secret" else [self._given[name]]
         path = self._data_dir / name
         if not path.exists():
-            draft = self._draft([secrets.token_hex(32)])
+            draft = self._draft([_generate(name)])
             with suppress(FileExistsError):  # Of several processes that start together, the first one wins.
                 os.link(draft, path)
             draft.unlink()

@@ -1,18 +1,23 @@
 """Connections and transactions that behave alike on SQLite and PostgreSQL."""
 
 import zlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from datetime import UTC, datetime
+from functools import cache
 from pathlib import Path
 from typing import Any
 
 from pydantic_core import from_json, to_json
-from sqlalchemy import Connection, Table, create_engine, event, func, make_url, select
+from sqlalchemy import Column, Connection, Executable, Table, create_engine, event, func, make_url, select
 from sqlalchemy.dialects import postgresql, sqlite
 
 from sherlock.errors import SherlockError
 
+_DIALECTS: dict[str, Callable[[Table], postgresql.Insert | sqlite.Insert]] = {
+    "postgresql": postgresql.insert,
+    "sqlite": sqlite.insert,
+}
 _SQLITE_PRAGMAS = ("journal_mode=WAL", "synchronous=FULL", "foreign_keys=ON", "secure_delete=ON")
 
 
@@ -28,7 +33,18 @@ def storable(text: str, limit: int | None = None) -> str:
 
 def upsert(db: Connection, table: Table) -> postgresql.Insert | sqlite.Insert:
     """An INSERT that has `on_conflict_do_nothing` and `on_conflict_do_update`."""
-    return sqlite.insert(table) if db.dialect.name == "sqlite" else postgresql.insert(table)
+    return _DIALECTS[db.dialect.name](table)
+
+
+def insert_new(db: Connection, table: Table, *returning: Column[Any]) -> Executable:
+    """An INSERT that skips rows whose unique values are taken."""
+    return _insert_new(db.dialect.name, table, returning)
+
+
+@cache
+def _insert_new(dialect: str, table: Table, returning: tuple[Column[Any], ...]) -> Executable:
+    statement = _DIALECTS[dialect](table).on_conflict_do_nothing()
+    return statement.returning(*returning) if returning else statement
 
 
 def lock(db: Connection, name: str) -> None:
@@ -49,7 +65,8 @@ class Database:
                 isolation_level="AUTOCOMMIT",
                 skip_autocommit_rollback=True,
                 connect_args={"timeout": 30} if self.embedded else {"connect_timeout": 5},
-                pool_size=10,
+                pool_size=16,
+                pool_pre_ping=not self.embedded,
                 hide_parameters=True,
                 json_serializer=lambda value: to_json(value).decode(),
                 json_deserializer=from_json,
@@ -75,6 +92,12 @@ class Database:
                 if not db.invalidated:
                     db.connection.rollback()
                 raise
+
+    def scrub(self) -> None:
+        """After a deletion, empty SQLite's write-ahead log, which still holds the deleted text."""
+        if self.embedded:
+            with self.read() as db:
+                db.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)")
 
     def migrate(self) -> None:
         """Bring the schema up to date. Safe to call from several processes at once."""

@@ -13,7 +13,7 @@ from sherlock.storage.tables.jobs import job_errors, jobs
 WAKE = "stages_to_wake"
 
 _ADD = insert(jobs)
-_MOVE = update(jobs).where(jobs.c.id == bindparam("job"), jobs.c.lease == bindparam("claim"))
+_MOVE = update(jobs).where(jobs.c.id == bindparam("job"), jobs.c.lease == bindparam("claim"), jobs.c.state == "running")
 
 
 @dataclass(frozen=True, slots=True)
@@ -80,6 +80,8 @@ def finish(db: Connection, job: Job) -> None:
 
 def hold(db: Connection, job: Job, reason: str, cause: str, meeting_id: str | None = None) -> None:
     """Put the job in the retry queue until a person retries, releases or discards it."""
+    # Inside `Service.finishing` the job is marked as done already.
+    db.execute(update(jobs).where(jobs.c.id == job.id, jobs.c.lease == job.lease).values(state="running"))
     stop(db, job, "held", cause, reason, meeting_id=meeting_id or job.meeting_id)
 
 

@@ -9,7 +9,7 @@ from typing import Any
 from sqlalchemy import Connection, bindparam, insert, select, update
 
 from sherlock.errors import PassingError
-from sherlock.storage.database import now, storable, upsert
+from sherlock.storage.database import insert_new, now, storable
 from sherlock.storage.tables.meetings import meetings, threads, timeline
 
 
@@ -77,7 +77,7 @@ def thread_id(message_id: str) -> str:
 def link(db: Connection, meeting_id: str, message_id: str, *, ours: bool = False) -> None:
     """Record that a Message-ID belongs to the meeting's thread."""
     row = {"message_id": thread_id(message_id), "meeting_id": meeting_id, "ours": ours}
-    db.execute(upsert(db, threads).on_conflict_do_nothing(), row)
+    db.execute(insert_new(db, threads), row)
 
 
 def find(db: Connection, message_ids: Iterable[str]) -> list[tuple[str, bool]]:

@@ -5,7 +5,7 @@ from typing import Any
 
 from sqlalchemy import Connection, select
 
-from sherlock.storage.database import upsert
+from sherlock.storage.database import insert_new, upsert
 from sherlock.storage.tables.state import connector_state, counters, replay_tokens
 
 
@@ -22,7 +22,7 @@ def put(db: Connection, name: str, value: Any) -> None:
 def bind_token(db: Connection, token: str, value: str, expires_at: datetime) -> bool:
     """Tie a one-time token to `value`, such as the digest of a mail. False if it is already tied to another."""
     row = {"token": token, "value": value, "expires_at": expires_at}
-    db.execute(upsert(db, replay_tokens).on_conflict_do_nothing(), row)
+    db.execute(insert_new(db, replay_tokens), row)
     return db.scalar(select(replay_tokens.c.value).where(replay_tokens.c.token == token)) == value
 
 

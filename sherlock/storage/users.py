@@ -8,6 +8,7 @@ from typing import Any
 from sqlalchemy import Connection, Row, bindparam, delete, insert, select, update
 
 from sherlock.errors import InputError
+from sherlock.mail.headers import canonical
 from sherlock.settings import known_zone, plain_address
 from sherlock.storage.database import storable, upsert
 from sherlock.storage.tables.people import addresses, users
@@ -86,8 +87,7 @@ def by_token(db: Connection, vault: Vault, token: str) -> User | None:
 
 def _forms(address: str) -> tuple[str, str]:
     full = storable(address).lower()
-    local, _, domain = full.rpartition("@")
-    return full, f"{local.partition('+')[0]}@{domain}"
+    return full, canonical(full)
 
 
 def _user(vault: Vault, row: Row[Any]) -> User:

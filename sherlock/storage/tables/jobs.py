@@ -4,15 +4,15 @@ from sqlalchemy import Column, ForeignKey, Index, Integer, Table, Text
 
 from sherlock.storage.tables.base import Document, Instant, Serial, metadata, partial_index
 
-OPEN = "state IN ('waiting', 'running')"
-STUCK = "state IN ('failed', 'held')"
+OPEN = "state IN ('waiting', 'running', 'retrying')"
+STUCK = "state IN ('retrying', 'failed', 'held')"
 
 jobs = Table(
     "jobs",
     metadata,
     Column("id", Serial, primary_key=True),
     Column("stage", Text, nullable=False),
-    Column("state", Text, nullable=False),  # waiting, running, done, held, failed or discarded
+    Column("state", Text, nullable=False),  # waiting, running, retrying, done, held, failed or discarded
     Column("key", Text),  # Jobs that share a key run one at a time, in order of id.
     Column("message", Serial, ForeignKey("messages.id", ondelete="CASCADE"), index=True),
     Column("meeting_id", Text),
@@ -26,9 +26,10 @@ jobs = Table(
     Column("created_at", Instant, nullable=False),
     Column("finished_at", Instant),
     Index(None, "meeting_id"),
-    partial_index("ix_jobs_open", "stage", "state", "due_at", where=OPEN),
+    partial_index("ix_jobs_open", "stage", "due_at", where=OPEN),
     partial_index("ix_jobs_order", "key", "id", where=OPEN),
     partial_index("ix_jobs_stuck", "id", where=STUCK),
+    partial_index("ix_jobs_finished", "finished_at", where="finished_at IS NOT NULL"),
     sqlite_autoincrement=True,
 )
 

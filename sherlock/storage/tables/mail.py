@@ -53,7 +53,7 @@ outbox = Table(
     Column("meeting_id", Text, index=True),
     Column("recipients", Document, nullable=False),
     Column("created_at", Instant, nullable=False),
-    Column("sent_at", Instant, index=True),
+    Column("sent_at", Instant),
     Column("delivered", Boolean),  # False for mail that was only written to the outbox folder.
     Column("raw", LargeBinary, nullable=False),
 )

@@ -1,0 +1,53 @@
+"""The deliver stage: push one version of a meeting's Constraints to the outside scheduler."""
+
+from functools import cache
+from typing import Any
+
+import requests
+from pydantic_core import to_json
+from standardwebhooks import Webhook
+
+from sherlock.connectors.http import reaching, status_error
+from sherlock.errors import SherlockError
+from sherlock.service.context import Service
+from sherlock.storage import versions
+from sherlock.storage.database import now
+from sherlock.storage.jobs import Job
+
+TIMEOUT_SECONDS = 15
+SERVER = "The scheduler"
+
+
+def deliver(service: Service, job: Job) -> None:
+    """POST a `constraints.updated` event, signed as Standard Webhooks. Every try has the same `webhook-id`."""
+    if not (url := service.settings.scheduler_url):
+        raise SherlockError("SHERLOCK_SCHEDULER_URL is no longer set, so there is nowhere to push to.")
+    with service.read() as db:
+        row = versions.get(db, str(job.meeting_id), job.payload["version"])
+    if row is None:  # Erased in the meantime.
+        return
+    body = to_json({"type": "constraints.updated", "timestamp": row.created_at, "data": row.constraints})
+    event, moment = f"msg_{row.meeting_id}_{row.version}", now()
+    signatures = (
+        Webhook(secret).sign(event, moment, body.decode()) for secret in service.vault.values("scheduler_secret")
+    )
+    headers = {
+        "Content-Type": "application/json",
+        "webhook-id": event,
+        "webhook-timestamp": str(int(moment.timestamp())),
+        "webhook-signature": " ".join(signatures),
+    }
+    session, options = _client(str(url))
+    with reaching(SERVER):
+        request = requests.Request("POST", str(url), headers, data=body).prepare()
+        response = session.send(request, timeout=TIMEOUT_SECONDS, allow_redirects=False, **options)
+    if response.status_code >= 300:
+        advice = "Check SHERLOCK_SCHEDULER_URL and SHERLOCK_SCHEDULER_SECRET."
+        raise status_error(SERVER, response.status_code, advice, response.headers.get("Retry-After"))
+
+
+@cache
+def _client(url: str) -> tuple[requests.Session, dict[str, Any]]:
+    """A connection pool, and the environment's proxy and certificate settings, which are slow to look up."""
+    session = requests.Session()
+    return session, dict(session.merge_environment_settings(url, {}, None, None, None))

@@ -1,0 +1,59 @@
+"""What becomes of a job whose handler raises: another try, a hold or failure."""
+
+import logging
+import random
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from datetime import timedelta
+
+from sqlalchemy import exc
+
+from sherlock.errors import InputError, PassingError, SherlockError
+from sherlock.service.context import Service
+from sherlock.storage import jobs
+from sherlock.storage.database import now
+
+MAX_BACK_OFF_SECONDS = 600
+MAX_RETRY_AFTER_SECONDS = 86_400
+DATABASE_OUTAGES = (exc.OperationalError, exc.InterfaceError, exc.TimeoutError)
+
+log = logging.getLogger(__name__)
+
+
+@contextmanager
+def guarded(service: Service, job: jobs.Job) -> Iterator[None]:
+    """Record any error in the block against `job` and carry on, so that one job never fails another."""
+    try:
+        yield
+    except jobs.LeaseLost:
+        log.warning("lease lost", extra={"job": job.id, "stage": job.stage})
+    except Exception as error:
+        with suppress(jobs.LeaseLost):
+            _record(service, job, error)
+
+
+def back_off(attempts: int, first: float) -> float:
+    """Seconds until the next try: doubling from `first` up to a cap, with jitter."""
+    return min(first * 2 ** min(attempts - 1, 30), MAX_BACK_OFF_SECONDS) * random.uniform(0.5, 1)
+
+
+def _record(service: Service, job: jobs.Job, error: Exception) -> None:
+    state, cause, reason, delay = "failed", "refused", str(error), 0.0
+    if isinstance(error, jobs.Hold):
+        state, cause = "held", error.cause
+    elif isinstance(error, (PassingError, *DATABASE_OUTAGES)):
+        cause, delay = "outage", back_off(job.attempts, service.settings.retry_seconds)
+        if not isinstance(error, PassingError):
+            reason = "The database was busy or out of reach."
+        elif error.retry_after is not None:
+            delay = min(error.retry_after, MAX_RETRY_AFTER_SECONDS)
+        if job.attempts < service.settings.max_attempts:
+            state = "retrying"
+    elif isinstance(error, InputError):
+        cause = "unreadable"
+    elif not isinstance(error, SherlockError):
+        cause, reason = "bug", f"Unexpected {type(error).__name__}. The log shows where; please report it."
+    facts = {"job": job.id, "stage": job.stage, "cause": cause, "attempts": job.attempts}
+    log.warning("job %s", state, extra=facts, exc_info=error if cause == "bug" else None)
+    with service.write() as db:
+        jobs.stop(db, job, state, cause, reason, due_at=now() + timedelta(seconds=delay))

@@ -1,0 +1,132 @@
+"""The read stage: MIME, the sender's verdict and the model, for a whole batch at once."""
+
+import hashlib
+from collections import Counter
+from collections.abc import Sequence
+from datetime import timedelta
+from functools import cache
+from typing import TYPE_CHECKING
+
+from sqlalchemy import Connection, bindparam, delete, insert, select
+
+from sherlock.mail.mime import Mail, read_mail
+from sherlock.mail.verification import Verdict, verify
+from sherlock.message import Message
+from sherlock.service import readings, threads
+from sherlock.service.context import Service
+from sherlock.service.outcomes import guarded
+from sherlock.service.readings import ReadMail
+from sherlock.settings import Settings
+from sherlock.storage import leases, state
+from sherlock.storage.database import insert_new, now
+from sherlock.storage.jobs import Job, wake_after_commit
+from sherlock.storage.tables import mail as tables
+
+if TYPE_CHECKING:
+    from sherlock.reader import Reader
+
+_RAW = select(tables.raw_mail).where(tables.raw_mail.c.message == bindparam("number"))
+_OWNERS = select(tables.fingerprints).where(tables.fingerprints.c.fingerprint.in_(bindparam("all", expanding=True)))
+_FORGET = delete(tables.readings).where(tables.readings.c.message.in_(bindparam("all", expanding=True)))
+_KEEP = insert(tables.readings)
+
+Opened = tuple[Mail, Verdict, Message]
+
+
+@cache
+def reader_for(settings: Settings) -> "Reader":
+    """The process's reader. Loading it takes a moment, so a worker does that as it starts."""
+    from sherlock.reader import Reader
+
+    return Reader(negation=settings.negation, device=settings.device)
+
+
+def read_batch(service: Service, batch: Sequence[Job]) -> None:
+    """Read each job's mail, and pass the job on to the decide stage."""
+    opened: list[tuple[Job, Opened]] = []
+    with service.read() as db:
+        for job in batch:
+            with guarded(service, job):
+                opened.append((job, _open(service, db, job)))
+    if not opened:
+        return
+    try:
+        _read_and_store(service, opened)
+    except Exception:
+        for item in opened:  # Find the culprit, and let the others through.
+            with guarded(service, item[0]):
+                _read_and_store(service, [item])
+
+
+def _open(service: Service, db: Connection, job: Job) -> Opened:
+    stored = db.execute(_RAW, {"number": job.message}).one()
+    mail, evidence = read_mail(stored.raw), stored.evidence or {}
+    provider = Verdict(**evidence["provider"]) if evidence.get("provider") else None
+    verdict = verify(
+        stored.raw, service.settings.authserv_id, microsoft=bool(evidence.get("microsoft")), provider=provider
+    )
+    return mail, verdict, threads.message_for(service, db, mail, job.created_at)
+
+
+def _read_and_store(service: Service, opened: Sequence[tuple[Job, Opened]]) -> None:
+    results = reader_for(service.settings).read_many([message for _, (_, _, message) in opened])
+    read = {job.id: ReadMail(*parts, reading) for (job, parts), reading in zip(opened, results, strict=True)}
+    documents = {job_id: readings.dump(item) for job_id, item in read.items()}
+    moment = now()
+    with service.write() as db:
+        batch = leases.still_held(db, [job for job, _ in opened])
+        fresh = _first_deliveries(db, batch, read)
+        allowed = _within_rate(db, fresh, read, service.settings.sender_hourly_limit)
+        if allowed:
+            db.execute(_FORGET, {"all": [job.message for job in allowed]})
+            db.execute(_KEEP, [{"message": job.message, "document": documents[job.id]} for job in allowed])
+            wake_after_commit(db, "decide")
+        leases.change(db, allowed, stage="decide", state="waiting", attempts=0, crashes=0, due_at=moment)
+        next_hour = moment.replace(minute=0, second=0, microsecond=0) + timedelta(hours=1)
+        deferred = [job for job in fresh if job not in allowed]
+        leases.change(db, deferred, state="waiting", cause="rate", attempts=0, due_at=next_hour)
+        repeats = [job for job in batch if job not in fresh]
+        leases.change(db, repeats, state="done", cause="repeat", finished_at=moment)
+
+
+def _fingerprint(read: ReadMail) -> str:
+    """The same for every delivery of one mail, whatever its trace headers and encoding.
+
+    The verdict is part of it, so that a forged copy can't stand in for the real mail.
+    """
+    mail = read.mail
+    recipients = sorted(address.email for address in (*mail.to, *mail.cc))
+    identity = mail.message_id or (mail.date, mail.subject, mail.in_reply_to, recipients)
+    parts = read.verdict.status, mail.sender and mail.sender.canonical, identity, mail.text.split(), mail.rsvp
+    return hashlib.sha256(ascii(parts).encode()).hexdigest()
+
+
+def _first_deliveries(db: Connection, batch: list[Job], read: dict[int, ReadMail]) -> list[Job]:
+    if not batch:
+        return []
+    prints = {job.id: _fingerprint(read[job.id]) for job in batch}
+    rows = [{"fingerprint": prints[job.id], "message": job.message} for job in batch]
+    db.execute(insert_new(db, tables.fingerprints), sorted(rows, key=lambda row: str(row["fingerprint"])))
+    owners = {row.fingerprint: row.message for row in db.execute(_OWNERS, {"all": list(prints.values())})}
+    return [job for job in batch if owners[prints[job.id]] == job.message]
+
+
+def _within_rate(db: Connection, batch: list[Job], read: dict[int, ReadMail], limit: int) -> list[Job]:
+    """Count each verified sender's mail for this hour. Forged mail doesn't count against the address it names."""
+    senders = {
+        job.id: sender.canonical
+        for job in batch
+        if (sender := read[job.id].mail.sender) and read[job.id].verdict.status == "verified"
+    }
+    moment = now()
+    used = Counter[str]()
+    for address, amount in sorted(Counter(senders.values()).items()):
+        name = f"rate:{moment:%Y%m%d%H}:{hashlib.sha256(ascii(address).encode()).hexdigest()}"
+        used[address] = state.count(db, name, amount, moment + timedelta(hours=1)) - amount
+    allowed = []
+    for job in batch:
+        if job.id in senders:
+            used[senders[job.id]] += 1
+        if job.id not in senders or used[senders[job.id]] <= limit:
+            allowed.append(job)
+    return allowed

@@ -1,0 +1,70 @@
+"""What each stage does with a batch of claimed jobs."""
+
+import time
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from sherlock.service import readings
+from sherlock.service.context import Service
+from sherlock.service.decide import decide
+from sherlock.service.deliver import deliver
+from sherlock.service.negotiate import advance
+from sherlock.service.outcomes import guarded
+from sherlock.service.read import read_batch
+from sherlock.service.send import send
+from sherlock.settings import Settings
+from sherlock.storage import leases
+from sherlock.storage.database import now
+from sherlock.storage.jobs import Job, wake_after_commit
+
+BATCH_SECONDS = 2
+
+Handler = Callable[[Service, Job], None]
+
+
+@dataclass(frozen=True, slots=True)
+class Stage:
+    """`run` takes up to `batch` jobs and leaves none running. A process runs at most `threads` batches at once."""
+
+    run: Callable[[Service, Sequence[Job]], None]
+    batch: int
+    threads: int
+
+
+def stages(settings: Settings) -> dict[str, Stage]:
+    """Every stage. Each has threads of its own, so that a slow server holds up only the stage that talks to it."""
+    return {
+        "read": Stage(read_batch, settings.read_batch, threads=1),
+        "decide": Stage(_decide_batch, 32, threads=1),
+        "advance": Stage(one_by_one(advance), 4, threads=4),
+        "deliver": Stage(one_by_one(deliver), 16, threads=6),
+        "send": Stage(one_by_one(send), 8, threads=2),
+    }
+
+
+def one_by_one(handler: Handler) -> Callable[[Service, Sequence[Job]], None]:
+    """Run a batch through a handler of single jobs. If they turn out slow, the rest go back for other workers."""
+
+    def run(service: Service, batch: Sequence[Job]) -> None:
+        deadline, started = time.monotonic() + BATCH_SECONDS, 0
+        while started < len(batch) and time.monotonic() < deadline:
+            with guarded(service, batch[started]):
+                handler(service, batch[started])
+            started += 1
+        with service.write() as db:
+            leases.change(db, batch[:started], state="done", finished_at=now(), cause=None, reason=None)
+            if rest := batch[started:]:
+                leases.give_back(db, rest)
+                wake_after_commit(db, rest[0].stage)
+
+    return run
+
+
+def _decide_batch(service: Service, batch: Sequence[Job]) -> None:
+    def handle(service: Service, job: Job) -> None:
+        if job.message in documents:
+            decide(service, job, readings.parse(documents[job.message]))
+
+    with service.read() as db:
+        documents = readings.documents(db, [job.message for job in batch])
+    one_by_one(handle)(service, batch)

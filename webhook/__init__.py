@@ -1,0 +1,1 @@
+"""The web process: inbound mail, the API and the pages."""
