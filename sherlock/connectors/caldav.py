@@ -16,7 +16,7 @@ from sherlock.connectors.interfaces import Calendar, Schedule
 from sherlock.connectors.settings import TIMEOUT_SECONDS
 from sherlock.errors import PassingError, SherlockError
 from sherlock.event import Event
-from sherlock.mail.invitation import calendar_of
+from sherlock.mail.invitations import calendar_of
 from sherlock.windows import Window
 
 try:

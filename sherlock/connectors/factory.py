@@ -15,7 +15,7 @@ from sherlock.connectors.settings import (
     is_private_channel,
 )
 from sherlock.errors import InputError
-from sherlock.settings import Settings
+from sherlock.settings import Settings, from_environment
 
 Kind = Literal["builtin", "exchange", "graph", "ics", "caldav"]
 _NAMED: dict[str, Kind] = {"builtin": "builtin", "exchange": "exchange", "graph": "graph"}
@@ -30,15 +30,15 @@ _LABELS = {
 
 def open_transport(settings: Settings) -> Transport:
     """The first that is configured of SMTP, Microsoft 365 and Exchange, or else the outbox folder."""
-    if (smtp := settings.section(SmtpSettings)).host:
+    if (smtp := from_environment(SmtpSettings)).host:
         from sherlock.connectors.smtp import SmtpTransport
 
-        return SmtpTransport(smtp, settings.section(OAuthSettings), settings.address)
-    if (graph := settings.section(GraphSettings)).tenant_id:
+        return SmtpTransport(smtp, from_environment(OAuthSettings), settings.address)
+    if (graph := from_environment(GraphSettings)).tenant_id:
         from sherlock.connectors.graph.mail import GraphTransport
 
         return GraphTransport(graph, settings.address)
-    if (ews := settings.section(EwsSettings)).url:
+    if (ews := from_environment(EwsSettings)).url:
         from sherlock.connectors.ews.mail import EwsTransport
 
         return EwsTransport(ews, settings.address)
@@ -48,22 +48,22 @@ def open_transport(settings: Settings) -> Transport:
 def open_mailbox(settings: Settings) -> Mailbox | None:
     """The first that is configured of IMAP, Microsoft 365 and Exchange, or None where mail comes by webhook only."""
     public_url = str(settings.public_url or "").rstrip("/")
-    if (imap := settings.section(ImapSettings)).host:
+    if (imap := from_environment(ImapSettings)).host:
         from sherlock.connectors.imap import ImapMailbox
 
-        return ImapMailbox(imap, settings.section(OAuthSettings), settings.address)
-    if (graph := settings.section(GraphSettings)).tenant_id:
+        return ImapMailbox(imap, from_environment(OAuthSettings), settings.address)
+    if (graph := from_environment(GraphSettings)).tenant_id:
         from sherlock.connectors.graph.mail import GraphMailbox
 
         return GraphMailbox(graph, settings.address, public_url)
-    if (ews := settings.section(EwsSettings)).url:
+    if (ews := from_environment(EwsSettings)).url:
         from sherlock.connectors.ews.mail import EwsMailbox
 
         return EwsMailbox(ews, settings.address, public_url)
     return None
 
 
-def open_remote_calendar(settings: Settings, spec: str, owner: str, timezone: str) -> Calendar:
+def open_remote_calendar(spec: str, owner: str, timezone: str) -> Calendar:
     """Any calendar but the built-in one, which lives in the database."""
     match check_calendar_spec(spec):
         case "ics":
@@ -77,11 +77,11 @@ def open_remote_calendar(settings: Settings, spec: str, owner: str, timezone: st
         case "exchange":
             from sherlock.connectors.ews.calendar import EwsCalendar
 
-            return EwsCalendar(settings.section(EwsSettings), owner)
+            return EwsCalendar(from_environment(EwsSettings), owner)
         case "graph":
             from sherlock.connectors.graph.calendar import GraphCalendar
 
-            return GraphCalendar(settings.section(GraphSettings), owner)
+            return GraphCalendar(from_environment(GraphSettings), owner)
     raise ValueError(f"{spec} is not a remote calendar")
 
 
@@ -107,11 +107,11 @@ def describe_calendar(spec: str) -> str:
     return label if spec in _NAMED else f"{label} at {urlsplit(spec).hostname}"
 
 
-def domain_calendar(settings: Settings, email: str) -> str | None:
+def domain_calendar(email: str) -> str | None:
     """The calendar spec of someone whose whole domain may delegate, or None for anyone else."""
-    domains = settings.section(DelegationSettings).delegate_domains.lower().replace(",", " ").split()
+    domains = from_environment(DelegationSettings).delegate_domains.lower().replace(",", " ").split()
     if email.rpartition("@")[2].lower() not in domains:
         return None
-    if settings.section(GraphSettings).tenant_id:
+    if from_environment(GraphSettings).tenant_id:
         return "graph"
-    return "exchange" if settings.section(EwsSettings).url else None
+    return "exchange" if from_environment(EwsSettings).url else None

@@ -69,10 +69,10 @@ class Calendar(Connector):
 
 @dataclass(frozen=True, slots=True)
 class Step:
-    """Raw messages, and the state to store once they are all safe."""
+    """One step of a catch-up: a raw message if there is one, and any new state to store once it is safe."""
 
-    messages: tuple[bytes, ...]
-    state: str
+    raw: bytes | None
+    state: str | None
 
 
 class Mailbox(Connector):
@@ -95,6 +95,29 @@ class Mailbox(Connector):
     @abstractmethod
     def close(self) -> None:
         """Drop any open connection. The next call makes a new one."""
+
+
+@dataclass(frozen=True, slots=True)
+class Subscription:
+    """A server's promise to post news to us, which needs attention again at `due`."""
+
+    id: str
+    due: datetime
+
+
+class PushMailbox(Mailbox):
+    """A mailbox whose server posts to `public_url`, where there is one. A post only prompts a catch-up."""
+
+    microsoft = True
+    public_url: str
+
+    @abstractmethod
+    def subscribe(self, secret: str) -> Subscription:
+        """Ask for notifications that carry `secret`."""
+
+    @abstractmethod
+    def renew(self, subscription_id: str) -> Subscription | None:
+        """Extend a subscription that is due, or return None if a new one is needed."""
 
 
 class Transport(Connector):

@@ -1,5 +1,6 @@
 """The assistant's mailbox on Exchange: sync from stored state, push or streaming notifications, and sending."""
 
+import logging
 from collections.abc import Iterator
 from contextlib import suppress
 from datetime import UTC, datetime, timedelta
@@ -14,6 +15,8 @@ from sherlock.connectors.interfaces import PushMailbox, Step, Subscription, Tran
 from sherlock.connectors.microsoft.tags import tag
 from sherlock.connectors.settings import EwsSettings
 from sherlock.errors import SherlockError
+
+log = logging.getLogger(__name__)
 
 NOTIFICATION_PATH = "/notifications/ews"
 HEARTBEAT_MINUTES = 5
@@ -93,6 +96,9 @@ class EwsMailbox(PushMailbox):
     def _mime(self, item: Item) -> bytes | None:
         """One mail at a time, as each may be tens of megabytes."""
         (fetched,) = self.account.fetch([item], folder=self._inbox, only_fields=["mime_content"])
+        if isinstance(fetched, errors.ErrorMimeContentConversionFailed):
+            log.warning("%s can't give the item received at %s as MIME", SERVER, item.datetime_received)
+            return None
         return None if isinstance(fetched, errors.ErrorItemNotFound) else checked(fetched).mime_content
 
 

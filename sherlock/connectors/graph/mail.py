@@ -23,6 +23,7 @@ from sherlock.connectors.settings import GraphSettings
 NOTIFICATION_PATH = "/notifications/graph"
 _LIFETIME = timedelta(days=6)  # Graph allows seven.
 _POLL_SECONDS = 10
+_ONE_MAIL_FAULTS = (HTTPStatus.NOT_FOUND, HTTPStatus.INTERNAL_SERVER_ERROR)
 
 
 class GraphMailbox(PushMailbox):
@@ -36,11 +37,16 @@ class GraphMailbox(PushMailbox):
     def catch_up(self, state: str | None, since: datetime) -> Iterator[Step]:
         """Graph lists changes in no set order, so the whole round is read before the first mail is fetched."""
         listed, link = (self._changes(state) if state else None) or self._first_changes(since)
+        broken = None
         for message in sorted(listed.values(), key=lambda message: message.get("receivedDateTime", "")):
             path = item_path(f"{user_path(self.address)}/messages", message["id"])
-            response = self.client.request("GET", f"{path}/$value", allow=(HTTPStatus.NOT_FOUND,))
+            response = self.client.request("GET", f"{path}/$value", allow=_ONE_MAIL_FAULTS)
             if response.ok:
                 yield Step(response.content, None)
+            elif response.status_code != HTTPStatus.NOT_FOUND:
+                broken = response
+        if broken is not None:  # Later mail has got through, and the round will be read again.
+            self.client.require_success(broken)
         yield Step(None, link)
 
     def wait(self, timeout: float) -> None:

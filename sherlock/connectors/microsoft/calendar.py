@@ -9,12 +9,11 @@ from datetime import UTC, datetime, time, timedelta
 from typing import Generic, TypeVar
 from zoneinfo import ZoneInfo
 
-import icalendar
-
 from sherlock.connectors.busy import occurrences, span
 from sherlock.connectors.interfaces import Calendar, Schedule, WorkingHours
 from sherlock.errors import PassingError
 from sherlock.event import Event
+from sherlock.mail.invitations import vevent
 from sherlock.windows import Window, intersect
 
 Handle = TypeVar("Handle")
@@ -77,7 +76,7 @@ class MicrosoftCalendar(Calendar, Generic[Handle]):
         parts: dict[str, list[FreeBusy]] = {email: [] for email in emails}
         periods = list(_periods(within))
         for period in periods:
-            held = Counter(_held_by(ours, period) if ours else ())
+            held = Counter(_held_by(ours, self.owner, period) if ours else ())
             for index in range(0, len(parts), _MOST_PEOPLE):
                 for email, part in self._free_busy(list(parts)[index : index + _MOST_PEOPLE], period).items():
                     # Free/busy names no events, so ours is known by its times. Another at the same time remains.
@@ -147,11 +146,9 @@ def _periods(within: Window) -> Iterator[Window]:
         start += _LONGEST_QUERY
 
 
-def _held_by(stored: Stored[Handle], period: Window) -> list[Window]:
+def _held_by(stored: Stored[Handle], owner: str, period: Window) -> list[Window]:
     _, timezone, rrule = json.loads(stored.note)
     if not rrule:
         return [stored.window]
-    zone = ZoneInfo(timezone)
-    series = icalendar.Event.new(start=stored.window.start.astimezone(zone), end=stored.window.end.astimezone(zone))
-    series.add("RRULE", icalendar.vRecur.from_ical(rrule))
-    return [span(occurrence, zone) for occurrence in occurrences(series, period)]
+    series = vevent(Event("", stored.window.start, stored.window.end, timezone, "", owner, rrule=rrule))
+    return [span(occurrence, ZoneInfo(timezone)) for occurrence in occurrences(series, period)]

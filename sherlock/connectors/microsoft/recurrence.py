@@ -29,7 +29,7 @@ class Repeat:
 
 def repeat_of(rrule: str, start: datetime) -> Repeat:
     """Translate the rule of a series that begins at the local time `start`, or refuse one that Outlook lacks."""
-    rule = vRecur.from_ical(rrule)
+    rule = vRecur.from_ical(rrule.removeprefix("RRULE:"))
     frequency, interval = rule["FREQ"][0], int(rule.get("INTERVAL", [1])[0])
     codes, days = rule.get("BYDAY", []), rule.get("BYMONTHDAY", [start.day])
     weekdays = tuple(_CODES.index(code[-2:]) for code in codes)

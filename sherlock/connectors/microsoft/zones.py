@@ -32,7 +32,7 @@ _FAMILIAR = (
 
 @dataclass(frozen=True, slots=True)
 class ClockChange:
-    """From the `week`th (5 is the last) `weekday` (Monday is 0) of `month`, clocks are `offset` minutes ahead of UTC."""
+    """From the `week`th (5 is last) `weekday` (Monday is 0) of `month`, clocks are `offset` minutes ahead of UTC."""
 
     month: int
     week: int

@@ -1,0 +1,85 @@
+"""Brings mail from the assistant's mailbox to the intake. Stored state moves on only after the mail is stored."""
+
+import logging
+import time
+from datetime import datetime, timedelta
+from threading import Event
+
+from sherlock.connectors.interfaces import Mailbox, PushMailbox
+from sherlock.errors import InputError, PassingError, SherlockError
+from sherlock.service import intake, subscriptions
+from sherlock.service.context import Service
+from sherlock.storage import state
+from sherlock.storage.database import now
+
+log = logging.getLogger(__name__)
+
+LOOK_BACK = timedelta(days=7)
+"""How far before the last catch-up, or the first start, mail is read where the server has no state for us."""
+
+_QUIET_SECONDS = 30
+_PROMPT_POLL_SECONDS = 0.25
+_LONGEST_PAUSE_SECONDS = 60
+
+
+def catch_up(service: Service, mailbox: Mailbox) -> None:
+    """Store all mail that has arrived since the last catch-up."""
+    name, started = f"mailbox:{mailbox.name}", now()
+    with service.read() as db:
+        mark = state.get(db, name)
+
+    def save(**changes: str) -> None:
+        mark.update(changes)
+        with service.write() as db:
+            state.put(db, name, mark)
+
+    if mark is None:
+        mark = {"state": None}
+        save(caught_up=started.isoformat())
+    for step in mailbox.catch_up(mark["state"], datetime.fromisoformat(mark["caught_up"]) - LOOK_BACK):
+        if step.raw:
+            _accept(service, mailbox, step.raw)
+        if step.state:
+            save(state=step.state)
+    save(caught_up=started.isoformat())
+
+
+def listen(service: Service, mailbox: Mailbox, stop: Event, quiet_seconds: float = _QUIET_SECONDS) -> None:
+    """Catch up whenever there is news, and after `quiet_seconds` without any, since notifications do get lost."""
+    failures = 0
+    while not stop.is_set():
+        try:
+            _round(service, mailbox, stop, quiet_seconds)
+            failures = 0
+        except Exception as error:
+            pause = min(2**failures, _LONGEST_PAUSE_SECONDS)
+            if isinstance(error, PassingError):
+                pause = error.retry_after or pause
+            failures += 1
+            expected = isinstance(error, SherlockError)
+            log.error("Can't read the mailbox; next try in %g s: %s", pause, error, exc_info=not expected)
+            stop.wait(pause)
+    mailbox.close()
+
+
+def _round(service: Service, mailbox: Mailbox, stop: Event, quiet_seconds: float) -> None:
+    before = None
+    if isinstance(mailbox, PushMailbox) and mailbox.public_url:
+        before = subscriptions.keep_subscribed(service, mailbox)
+    catch_up(service, mailbox)
+    if before is None or before.id is None:
+        mailbox.wait(quiet_seconds)
+        return
+    deadline = time.monotonic() + quiet_seconds
+    while time.monotonic() < deadline and not stop.wait(_PROMPT_POLL_SECONDS):
+        current = subscriptions.standing(service)
+        if current.prompts != before.prompts or current.is_due:
+            return
+
+
+def _accept(service: Service, mailbox: Mailbox, raw: bytes) -> None:
+    evidence = {"microsoft": True} if mailbox.microsoft else None
+    try:
+        intake.accept(service, raw, source=mailbox.name.partition(":")[0], evidence=evidence)
+    except InputError as error:
+        log.error("A mail was refused, and stays in the mailbox: %s", error)

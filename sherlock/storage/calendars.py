@@ -1,0 +1,99 @@
+"""The built-in calendar: events in the database, and a private feed of them."""
+
+import secrets
+from dataclasses import replace
+from datetime import datetime
+
+import icalendar
+from pydantic import TypeAdapter
+from sqlalchemy import ColumnElement, Connection, Text, cast, delete, or_, select, true, update
+
+from sherlock.connectors.busy import schedule_from
+from sherlock.connectors.interfaces import Calendar, Schedule
+from sherlock.event import Event
+from sherlock.mail.invitations import calendar_of
+from sherlock.storage.database import Database, now, upsert
+from sherlock.storage.tables.calendars import calendar_events as events
+from sherlock.storage.tables.calendars import calendar_feeds as feeds
+from sherlock.vault import Vault, token_digest
+from sherlock.windows import Window
+
+_EVENT = TypeAdapter(Event)
+
+
+class BuiltinCalendar(Calendar):
+    """Each call is a transaction of its own, so make none inside another."""
+
+    def __init__(self, database: Database, owner: str, timezone: str) -> None:
+        self.database, self.owner, self.timezone = database, owner.lower(), timezone
+
+    def schedule(self, start: datetime, end: datetime, ignoring: str | None = None) -> Schedule:
+        with self.database.read() as db:
+            documents = _documents(db, self.owner, or_(events.c.ends_at.is_(None), events.c.ends_at > start))
+        return schedule_from(documents, Window(start, end), self.owner, self.timezone, ignoring)
+
+    def put(self, event: Event) -> None:
+        row = {
+            "ends_at": None if event.rrule else event.end,
+            "changed_at": now(),
+            "event": _EVENT.dump_python(event, mode="json"),
+        }
+        with self.database.write() as db:
+            insert = upsert(db, events).values(owner=self.owner, uid=event.uid, **row)
+            db.execute(insert.on_conflict_do_update(index_elements=["owner", "uid"], set_=row))
+
+    def cancel(self, uid: str) -> None:
+        with self.database.write() as db:
+            db.execute(delete(events).where(events.c.owner == self.owner, events.c.uid == uid))
+
+    def find(self, uid: str) -> Window | None:
+        with self.database.read() as db:
+            stored = db.scalar(select(events.c.event).where(events.c.owner == self.owner, events.c.uid == uid))
+        return Window.from_json(stored) if stored else None
+
+    def check(self) -> str:
+        return f"{self.owner} uses the built-in calendar."
+
+
+def feed_token(db: Connection, vault: Vault, owner: str, *, renew: bool = False) -> str:
+    """The secret in the address of the owner's feed. A renewed one ends access through the last."""
+    owner, token = owner.lower(), secrets.token_urlsafe(32)
+    if renew:
+        db.execute(delete(feeds).where(feeds.c.owner == owner))
+    row = {"owner": owner, "token_digest": token_digest(token), "sealed_token": vault.seal(token)}
+    db.execute(upsert(db, feeds).on_conflict_do_nothing(), row)
+    return vault.unseal(db.execute(select(feeds.c.sealed_token).where(feeds.c.owner == owner)).scalar_one())
+
+
+def feed_owner(db: Connection, token: str) -> str | None:
+    """Whose feed the token opens."""
+    return db.scalar(select(feeds.c.owner).where(feeds.c.token_digest == token_digest(token)))
+
+
+def feed(db: Connection, owner: str) -> bytes:
+    """The owner's events as one iCalendar file."""
+    calendar = icalendar.Calendar.new(name="Sherlock", prodid="-//Sherlock//Calendar feed//EN", uid=owner)
+    zones: dict[str, icalendar.Timezone] = {}
+    documents = _documents(db, owner, true())
+    for document in documents:
+        zones |= {zone.tz_name: zone for zone in document.timezones}
+    for component in (*zones.values(), *(event for document in documents for event in document.events)):
+        calendar.add_component(component)
+    return calendar.to_ical()
+
+
+def erase(db: Connection, email: str) -> None:
+    """Delete the person's calendar and feed, and take them off other people's events."""
+    email = email.lower()
+    db.execute(delete(events).where(events.c.owner == email))
+    db.execute(delete(feeds).where(feeds.c.owner == email))
+    for row in db.execute(select(events).where(cast(events.c.event, Text).icontains(email, autoescape=True))).all():
+        event = _EVENT.validate_python(row.event)
+        event = replace(event, attendees=tuple(guest for guest in event.attendees if guest.email.lower() != email))
+        changed = update(events).where(events.c.owner == row.owner, events.c.uid == row.uid)
+        db.execute(changed.values(event=_EVENT.dump_python(event, mode="json")))
+
+
+def _documents(db: Connection, owner: str, condition: ColumnElement[bool]) -> list[icalendar.Calendar]:
+    rows = db.execute(select(events).where(events.c.owner == owner, condition).order_by(events.c.uid))
+    return [calendar_of(_EVENT.validate_python(row.event), stamp=row.changed_at) for row in rows]
