@@ -3,7 +3,7 @@
 A pattern is a list of elements parted by spaces:
 
     of|in       one of these words
-    {am|pm}     one of these words or token shapes, whose text is passed to the rule's function
+    {am|pm}     one of these words, which is passed to the rule's function (for a shape such as #:#, its text is)
     <clock>     a match of another category, or a word of a table, whose value is passed
     the?        any of the above, optional; one that is missing is passed as None
 
@@ -14,7 +14,7 @@ from collections.abc import Callable, Collection, Iterable, Mapping
 from itertools import product
 from typing import Any, NamedTuple
 
-from sherlock.grammar.tokens import Tokens
+from sherlock.grammar.tokens import SHAPES, Tokens
 from sherlock.grammar.tree import UNPLACED, Node
 
 Guard = Callable[[Tokens, int, int], bool]
@@ -170,6 +170,7 @@ class Parser:
         if not state.children:
             return
         key = tokens.keys[at]
+        kept_word = tokens.words[at] if key in SHAPES else key
         edges = state.edges.get(key)
         for child, category, table, kept in self.grammar.edges(state, key) if edges is None else edges:
             if category:
@@ -178,4 +179,4 @@ class Parser:
             elif table:
                 self._walk(child, start, at + 1, (*values, table[key]), children, found)
             else:
-                self._walk(child, start, at + 1, (*values, tokens.words[at]) if kept else values, children, found)
+                self._walk(child, start, at + 1, (*values, kept_word) if kept else values, children, found)

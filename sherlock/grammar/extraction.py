@@ -1,0 +1,106 @@
+"""Finds the time expressions in a message."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from functools import cache
+
+from sherlock.grammar import rules, zones
+from sherlock.grammar import tree as t
+from sherlock.grammar.engine import Grammar, Match, Parser
+from sherlock.grammar.facets import kind
+from sherlock.grammar.lexicon import FILLERS, TABLES, words
+from sherlock.grammar.lookalikes import disambiguate
+from sherlock.grammar.runs import LINKS, longest_run
+from sherlock.grammar.tokens import OTHER, Tokens, key_table, tokenise
+
+_LEFT_OUT = words("at in")
+_BEFORE_HOUR = words("at say do it for to try about take prefer maybe ok okay or and then make not like how")
+_AFTER_HOUR = words("works work is would suits sounds ok okay fine then instead please it or should doesn won too")
+
+
+@dataclass(frozen=True, slots=True)
+class Expression:
+    """A run of time words. Offsets count code points, end exclusive; `kind` is one of `KINDS`."""
+
+    start: int
+    end: int
+    text: str
+    tree: t.Node
+    kind: str
+    match: Match = field(repr=False, compare=False)
+
+    def derivation(self) -> str:
+        """The rules that read the expression, one a line, each with its value and above those that it used."""
+        return "\n".join(_steps(self.match, 0))
+
+
+def _steps(match: Match, depth: int) -> Iterator[str]:
+    if len(match.children) == 1 and match.children[0].value is match.value:
+        yield from _steps(match.children[0], depth)
+        return
+    yield f"{'  ' * depth}{match.rule}: {match.value!r}"
+    for child in match.children:
+        yield from _steps(child, depth + 1)
+
+
+class Scanner:
+    """Finds a grammar's longest matches in a text, left to right. `read` gives the one that begins at a token."""
+
+    def __init__(self, grammar: Grammar, category: str, read: Callable[[Parser, int], Match | None]) -> None:
+        self._grammar = grammar
+        self._table = key_table(grammar.vocabulary | LINKS)
+        self._openers = grammar.openers(f"<{category}>")
+        self._read = read
+
+    def scan(self, text: str, day_first: bool = False) -> tuple[Tokens, list[Match]]:
+        """A text's tokens, and the matches among them."""
+        tokens = tokenise(text, self._table, day_first)
+        disambiguate(tokens)
+        parser, keys, openers = Parser(self._grammar, tokens), tokens.keys, self._openers
+        found, free = [], 0
+        for start in [
+            i for i, key in enumerate(keys) if key in openers and (key not in FILLERS or keys[i + 1] != OTHER)
+        ]:
+            if start >= free and (match := self._read(parser, start)):
+                found.append(match)
+                free = match.end
+                parser.forget()
+        return tokens, found
+
+
+@cache
+def _scanner() -> Scanner:
+    return Scanner(Grammar(rules.MAIL, TABLES), "piece", _candidate)
+
+
+def _candidate(parser: Parser, start: int) -> Match | None:
+    run = longest_run(parser, start)
+    return run if run and not _is_mere_number(parser.tokens, run) else None
+
+
+def _is_mere_number(tokens: Tokens, run: Match) -> bool:
+    """Whether a number or two stand with no sign that they are hours."""
+    ends = (run.value.start, run.value.end) if isinstance(run.value, t.Range) else (run.value,)
+    if not all(isinstance(end, t.Clock) and end.bare for end in ends):
+        return False
+    first, before, after = tokens.word(run.start), tokens.word(run.start - 1), tokens.word(run.end)
+    if first in ("at", "from", "between", "around", "starting", "beginning"):
+        return False
+    if tokens.word(run.end - 1).isalpha():
+        return first == "one" or after not in ("works", "suits", "o'clock") or before == "the"
+    if len(ends) == 2:
+        return False
+    alone = "\n" in tokens.gap(run.start) and (after in ("?", "!", "") or "\n" in tokens.gap(run.end))
+    listed = before in (",", "•", "/") and after in (",", "?", "/", "") and tokens.key(run.start - 2) != OTHER
+    return not (alone or listed or before in _BEFORE_HOUR or after in _AFTER_HOUR or after == "?")
+
+
+def extract(text: str, locale: str | None = None) -> list[Expression]:
+    """Every run of words that may name a time, in order. It favours recall: "May" and "10 works" are among them."""
+    tokens, runs = _scanner().scan(text, zones.writes_day_first(zones.country(locale)))
+    found = []
+    for run in runs:
+        first = run.start + (tokens.keys[run.start] in _LEFT_OUT and tokens.keys[run.start + 1] != "least")
+        start, end = tokens.span(first, run.end + (tokens.keys[run.end] == "'s"))
+        found.append(Expression(start, end, text[start:end], run.value, kind(run.value), run))
+    return found

@@ -1,0 +1,226 @@
+"""Single days: dates, weekdays, and days counted from another."""
+
+import re
+from dataclasses import replace
+
+from sherlock.grammar.engine import Rule
+from sherlock.grammar.lexicon import DIGITS, MONTHS, NUMBERS, ORDINAL_DIGITS, PLURAL_UNITS, UNITS, WEEKDAYS, words
+from sherlock.grammar.lookalikes import ends_freely
+from sherlock.grammar.rules.numbers import YEARS, full_year
+from sherlock.grammar.tokens import Tokens
+from sherlock.grammar.tree import Bound, Date, Duration, Node, Nth, Offset, Period, Point, Weekday, Year, combine
+
+_CLOCK_MARKS = words("am pm o'clock noon h ish")
+_LIST_MARKS = words(", and or the / of")
+_RANKED = words("floor fl street st ave avenue grade place party round time edition anniversary annual birthday")
+_LONGEST_LIST = 16  # tokens
+
+
+def _date(day: int, month: int, year: int | None = None) -> Date | None:
+    return Date(day, month, year) if 1 <= day <= 31 and 1 <= month <= 12 else None
+
+
+def _month_first(month: int, day: int, year: int | None = None) -> Date | None:
+    return _date(day, month, year)
+
+
+def _either(first: int, second: int, year: int | None = None) -> Date | None:
+    if 1 <= first <= 12 and 1 <= second <= 12:
+        return Date(second, first, year, either_order=first != second)
+    return _date(second, first, year) or _date(first, second, year)
+
+
+def _pair(text: str, year: int | None = None) -> Date | None:
+    first, second = re.split("[/.]", text)
+    if "." in text:
+        return _date(int(first), int(second), year)
+    return _either(int(first), int(second), year) if text != "24/7" else None
+
+
+def _triple(text: str) -> Date | None:
+    first, second, third = re.split("[-/.]", text)
+    if len(first) == 4:
+        return _date(int(third), int(second), int(first)) if int(first) in YEARS else None
+    if len(third) not in (2, 4) or full_year(third) not in YEARS or ("." in text and len(text) < 8):
+        return None
+    return _either(int(first), int(second), full_year(third))
+
+
+def _is_day(tokens: Tokens, start: int, end: int) -> bool:
+    """Whether the number that ends a date is neither an hour nor a count of units."""
+    after = tokens.key(end)
+    if tokens.key(end - 1) in ("second", "one") and not ends_freely(tokens, start, end):
+        return False
+    return tokens.key(end - 1) not in NUMBERS or not (after in _CLOCK_MARKS or after in PLURAL_UNITS or after == "hour")
+
+
+def _no_fraction(tokens: Tokens, start: int, end: int) -> bool:
+    if tokens.words[start] not in ("1/2", "1/3", "1/4", "2/3", "3/4"):
+        return True
+    return (
+        tokens.key(start - 1) not in DIGITS and ends_freely(tokens, start, end) and tokens.word(end) not in ("a", "the")
+    )
+
+
+def _is_dotted_date(tokens: Tokens, start: int, end: int) -> bool:
+    """ "30.08." is a date; so is "30.08" where the day comes first, since it cannot be a time."""
+    day, month = tokens.words[start].split(".")
+    closed = tokens.word(end) == "." and not tokens.gap(end) and len(day) == len(month) == 2 and month != "00"
+    led = tokens.word(start - 1) in ("on", "from", "until") or tokens.word(start - 1) in WEEKDAYS
+    if int(day) > 24 or len(month) == 1:
+        return led and (tokens.day_first or tokens.word(start - 1) in WEEKDAYS or closed)
+    return closed and (month not in ("05", "10") or tokens.word(start - 1) in ("on", "until")) and led
+
+
+def _is_lone_ordinal(tokens: Tokens, start: int, end: int) -> bool:
+    after = tokens.word(end)
+    if after in _RANKED or after in UNITS:
+        return False
+    if tokens.key(end - 1) in ORDINAL_DIGITS:
+        return ends_freely(tokens, start, end) or tokens.key(end) != "?" or tokens.key(start - 1) == "on"
+    return tokens.word(start - 1) in ("on", "until", "after", "before") and ends_freely(tokens, start, end)
+
+
+def _in_date_list(tokens: Tokens, start: int, end: int) -> bool:
+    """Whether a number shares a month with its neighbours: "Oct 22 & 23", "6 or 7 May"."""
+    for step, edge in ((-1, start - 1), (1, end)):
+        if tokens.key(edge) not in _LIST_MARKS:
+            continue
+        for i in range(edge, edge + step * _LONGEST_LIST, step):
+            key = tokens.key(i)
+            if key in MONTHS and (tokens.key(i - step) not in _LIST_MARKS or tokens.key(i - step) == "of"):
+                hours_follow = tokens.key(end) in ("-", "to", "until") and tokens.key(edge) == ","
+                lone = step < 0 and start - i == 3 and tokens.key(edge) == "," and tokens.key(end) not in _LIST_MARKS
+                return _is_day(tokens, start, end) and not hours_follow and not lone
+            if not (key in _LIST_MARKS or key in DIGITS or key in ORDINAL_DIGITS):
+                break
+    return False
+
+
+def _cannot_be_hour(tokens: Tokens, start: int, end: int) -> bool:
+    """Whether the number in "Wednesday 15" is a day."""
+    if tokens.key(end) in ("at", "between", "from") or (tokens.key(end) == "," and tokens.key(end + 1) == "####"):
+        return tokens.key(end + 1) != "the"
+    return DIGITS[tokens.keys[end - 1]] > 12 and _is_day(tokens, start, end) and tokens.key(end) not in ("-", "to")
+
+
+def _from(length: Duration, sign: int, base: Node) -> Offset | None:
+    return Offset(length, sign, base) if length.minutes is None else None
+
+
+def _nth_day(index: int | None, weekday: int, period: Node) -> Nth | None:
+    return Nth(index or -1, Weekday(weekday), period) if (index or 0) <= 5 else None
+
+
+def _weekday_date(day: int, date: Date) -> Node:
+    return combine(Weekday(day), date)
+
+
+_ONE_DAY = Duration(1, "day")
+_SIGNS = {"after": 1, "from": 1, "following": 1, "before": -1, "prior": -1}
+
+RULES = (
+    Rule("date", "month and day", "<month_name> -|/|.? the? <day_number>", _month_first, _is_day),
+    Rule("date", "month, day and year", "<month_name> -|/? the? <day_number> ,|of|-|/|in? <year_number>", _month_first),
+    Rule("date", "day and month", "the? <day_number> day? of|-|/|.? <month_name>", _date),
+    Rule(
+        "date", "day, month and year", "the? <day_number> day? of|-|/|.? <month_name> ,|of|-|/|in? <year_number>", _date
+    ),
+    Rule(
+        "date",
+        "12-Mar-27",
+        "<day_number> -|/ <month_name> -|/ <digits>",
+        lambda d, m, y: _date(d, m, full_year(str(y))),
+    ),
+    Rule("date", "2027-Mar-12", "<year_number> -|/ <month_name> -|/ <day_number>", lambda y, m, d: _date(d, m, y)),
+    Rule("date", "day and month in digits", "{#/#}", _pair, _no_fraction),
+    Rule("date", "digits and a year", "{#/#} , <year_number>", _pair),
+    Rule("date", "dotted day and month", "{#.#}", _pair, _is_dotted_date),
+    Rule("date", "date in digits", "{#/#/#}", _triple),
+    Rule("date", "the 16th", "the? <ordinal_digits>", Date, _is_lone_ordinal),
+    Rule("date", "the sixteenth", "the <ordinal>", lambda n: Date(n) if n <= 31 else None, _is_lone_ordinal),
+    Rule("date", "day in a list", "<digits>", lambda n: Date(n) if 1 <= n <= 31 else None, _in_date_list),
+    Rule("weekday", "weekday", "<weekday_name>", Weekday),
+    Rule("weekday", "next Tuesday", "<which> <weekday_name>", lambda which, day: Weekday(day, which)),
+    Rule("weekday", "this coming Tuesday", "this|the <which> <weekday_name>", lambda which, day: Weekday(day, which)),
+    Rule("weekday", "Tuesday's", "this|next <weekdays_name>", lambda day: Weekday(day, "this")),
+    Rule("near_day", "today", "today|todays", lambda: Period("day")),
+    Rule("near_day", "tomorrow", "tomorrow|tomorrows", lambda: Period("day", 1)),
+    Rule("near_day", "yesterday", "yesterday|yesterdays", lambda: Period("day", -1)),
+    Rule("near_day", "the day after tomorrow", "the? day after tomorrow", lambda: Period("day", 2)),
+    Rule("near_day", "the day before yesterday", "the? day before yesterday", lambda: Period("day", -2)),
+    Rule("day", "date", "<date>"),
+    Rule("day", "weekday", "<weekday>"),
+    Rule("day", "near day", "<near_day>"),
+    Rule("day", "weekday and date", "<weekday> ,|-|.? <date>", combine),
+    Rule("day", "date and weekday", "<date> ( <weekday> )", lambda date, weekday: combine(weekday, date)),
+    Rule("day", "weekday and bracketed date", "<weekday> ( <date> )", combine),
+    Rule("day", "Tuesday the fifth", "<weekday> ,? the <day_number>", lambda w, n: combine(w, Date(n)), _is_day),
+    Rule(
+        "day",
+        "Wednesday 15",
+        "<weekday_name> <digits>",
+        lambda w, n: _weekday_date(w, Date(n)) if 0 < n < 32 else None,
+        _cannot_be_hour,
+    ),
+    Rule("day", "holiday", "the? <holiday>"),
+    Rule("day", "next Easter", "<which> <holiday>", lambda which, holiday: replace(holiday, which=which)),
+    Rule("day", "Easter 2027", "<holiday> of? <year_number>", lambda holiday, year: combine(Year(year), holiday)),
+    Rule("day", "that Friday", "that|same <weekday_name>", lambda day: combine(Period("week", 0, True), Weekday(day))),
+    Rule(
+        "day",
+        "the following Friday",
+        "the? following <weekday_name>",
+        lambda d: combine(Period("week", 1, True), Weekday(d)),
+    ),
+    Rule(
+        "day",
+        "the Friday after",
+        "the <weekday_name> after that?",
+        lambda d: combine(Period("week", 1, True), Weekday(d)),
+        ends_freely,
+    ),
+    Rule(
+        "day",
+        "Friday after next",
+        "the? <weekday_name> after next",
+        lambda d: combine(Period("week", 2), Weekday(d)),
+        ends_freely,
+    ),
+    Rule(
+        "day",
+        "Friday week",
+        "<weekday_name> {week|fortnight}",
+        lambda d, u: Offset(Duration(1, u), 1, Weekday(d)),
+        ends_freely,
+    ),
+    Rule(
+        "day", "a week on Friday", "a {week|fortnight} on? <plain_day>", lambda u, day: Offset(Duration(1, u), 1, day)
+    ),
+    Rule(
+        "day",
+        "the day after a day",
+        "the? day {after|before|following} <day>",
+        lambda r, day: Offset(_ONE_DAY, _SIGNS[r], day),
+    ),
+    Rule("day", "days from a day", "<duration> {after|from|before} <day>", lambda n, r, day: _from(n, _SIGNS[r], day)),
+    Rule(
+        "day",
+        "the Friday before a day",
+        "the? <weekday_name> {after|before} <landmark>",
+        lambda d, r, day: Nth(_SIGNS[r], Weekday(d), Bound(r, day)),
+    ),
+    Rule("day", "the first Monday of", "the? <ordinal> <weekday_name> of|in <period>", _nth_day),
+    Rule(
+        "day",
+        "the last Friday of",
+        "the? last|final <weekday_name> of|in <period>",
+        lambda d, of: _nth_day(None, d, of),
+    ),
+    Rule("day", "that day", "that|same very? day|date", lambda: Period("day", 0, True)),
+    Rule("day", "the same day", "the same day|date", lambda: Period("day", 0, True)),
+    Rule("day", "that time", "that time|slot", lambda: Point("then")),
+    Rule("plain_day", "weekday", "<weekday_name>", Weekday),
+    Rule("plain_day", "near day", "<near_day>"),
+    Rule("landmark", "holiday", "the? <holiday>"),
+)

@@ -1,0 +1,233 @@
+"""Weeks, months and years, their parts, and times counted from now."""
+
+from sherlock.grammar.engine import Rule
+from sherlock.grammar.facets import facet
+from sherlock.grammar.lexicon import words
+from sherlock.grammar.lookalikes import ends_freely
+from sherlock.grammar.rules.numbers import YEARS
+from sherlock.grammar.tokens import Tokens
+from sherlock.grammar.tree import (
+    MINUTES,
+    Around,
+    DayPart,
+    Duration,
+    Named,
+    Node,
+    Nth,
+    Offset,
+    Part,
+    Period,
+    Point,
+    Stretch,
+    Which,
+    Year,
+    combine,
+    parts_of,
+)
+
+_OFFSETS = {"this": 0, "next": 1, "last": -1}
+_SHARES = {
+    word: share
+    for share, names in {
+        "early": "early start beginning first",
+        "mid": "mid middle",
+        "late": "late end latter back tail",
+        "later": "later",
+        "earlier": "earlier",
+    }.items()
+    for word in names.split()
+}
+_SEASON_LEADS = words("in over during until for by before after of the early late mid through from")
+
+
+def _period(unit: str, offset: int, anchored: bool = False) -> Period | None:
+    return None if unit in MINUTES or unit == "night" else Period(unit, offset, anchored)
+
+
+def _relative(which: str, unit: str) -> Node | None:
+    if unit in ("day", "workday") and which != "this":
+        return Period(unit, _OFFSETS[which], anchored=unit == "day")
+    if unit == "hour" or (unit == "fortnight" and which != "this"):
+        return Stretch(Duration(1, unit), _OFFSETS[which] or 1)
+    return _period(unit, _OFFSETS[which])
+
+
+def _month(month: int, which: Which | None = None) -> Named:
+    return Named("month", str(month), which)
+
+
+def _month_in_digits(text: str) -> Node | None:
+    month, year = sorted(map(int, text.split("/")))
+    return combine(Year(year), _month(month)) if 1 <= month <= 12 and year in YEARS else None
+
+
+def _part(word: str, of: Node) -> Node:
+    return Part(_SHARES[word], of)  # type: ignore[arg-type]
+
+
+def _nth(index: int | None, unit: str, of: Node | None, count: int = 1) -> Nth | None:
+    return None if unit in MINUTES or unit == "night" else Nth(index or -1, unit, of, count)
+
+
+def _this_part(offset: int, part: Node, anchored: bool = False) -> Node:
+    return combine(Period("day", offset, anchored), part)
+
+
+def _decade(text: str) -> Year | None:
+    return Year(int(text), "decade") if int(text) % 10 == 0 and int(text) in YEARS else None
+
+
+def _around(unit: str, day: Node) -> Node | None:
+    return Around(unit, day) if facet(parts_of(day)[-1]) == "day" else None
+
+
+def _is_season(tokens: Tokens, start: int, end: int) -> bool:
+    return tokens.word(start - 1) in _SEASON_LEADS or tokens.word(end - 1) not in ("fall", "spring")
+
+
+def _nothing_follows(tokens: Tokens, start: int, end: int) -> bool:
+    """Whether "after" closes "the week after", where it might have opened "after the launch"."""
+    return tokens.word(end) not in ("the", "a", "my", "our", "your", "i", "we") and ends_freely(tokens, start, end)
+
+
+def _is_whole(tokens: Tokens, start: int, end: int) -> bool:
+    return tokens.word(end) != "of"
+
+
+_NOW, _THEN = Point("now"), Point("then")
+_SHADE = "{early|mid|late|later|earlier}"
+
+RULES = (
+    Rule("year", "year", "the? year|fy|cy? <year_number>", Year),
+    Rule("year", "fiscal year", "the? fiscal|calendar|financial|school year? <year_number>", Year),
+    Rule("year", "FY27", "fy|cy <digits>", lambda n: Year(2000 + n)),
+    Rule("year", "next year", "<which> year", lambda which: Period("year", _OFFSETS[which])),
+    Rule("yearly", "month", "<month_name>", _month),
+    Rule("yearly", "the month of May", "the month of <month_name>", _month),
+    Rule("yearly", "season", "the? <season>", lambda name: Named("season", name), _is_season),
+    Rule("yearly", "Q1", "q {1|2|3|4}", lambda n: Nth(int(n), "quarter")),
+    Rule("yearly", "1Q", "{1|2|3|4} q", lambda n: Nth(int(n), "quarter")),
+    Rule("yearly", "H1", "h {1|2}", lambda n: Nth(int(n), "half")),
+    Rule(
+        "yearly", "first quarter", "the? <ordinal> -? fiscal? quarter", lambda n: Nth(n, "quarter") if n < 5 else None
+    ),
+    Rule("yearly", "week 10", "week|cw|kw <digits>", lambda n: Nth(n, "week") if 0 < n < 54 else None, ends_freely),
+    Rule("whole", "in a year", "<yearly> ,|of|-|/|in? <year>", lambda part, year: combine(year, part)),
+    Rule("whole", "year first", "<year> -|'s? <yearly>", combine, ends_freely),
+    Rule("whole", "month in digits", "{#/#}", _month_in_digits),
+    Rule("whole", "yearly", "<yearly>"),
+    Rule("whole", "year", "<year>"),
+    Rule("whole", "next May", "<which> <month_name>", lambda which, month: _month(month, which)),
+    Rule("whole", "next summer", "this? <which> <season>", lambda which, name: Named("season", name, which)),
+    Rule("whole", "decade", "the? {####} s|'s", _decade),
+    Rule(
+        "whole",
+        "century",
+        "the? <ordinal> -? century",
+        lambda n: Year(n * 100 - 100, "century") if 1 < n < 30 else None,
+    ),
+    Rule("whole", "the coming week", "the|this? coming|upcoming week", lambda: Period("week", 1)),
+    Rule("whole", "the past week", "the past|last <unit>", lambda unit: Stretch(Duration(1, unit), -1), _is_whole),
+    Rule("whole", "next week", "the|this? <which> <unit>", _relative),
+    Rule("whole", "this week's", "{this|next} weeks", lambda which: _relative(which, "week")),
+    Rule("whole", "the current week", "the? current <unit>", lambda unit: _period(unit, 0)),
+    Rule("whole", "the week", "the {week|weekend|month|quarter|year|fortnight}", lambda unit: Period(unit)),
+    Rule("whole", "weekend", "any? weekend", lambda: Period("weekend")),
+    Rule("whole", "that week", "that|same <unit>", lambda unit: _period(unit, 0, True)),
+    Rule("whole", "the same week", "the same <unit>", lambda unit: _period(unit, 0, True)),
+    Rule("whole", "the following week", "the? following <unit>", lambda unit: _period(unit, 1, True)),
+    Rule("whole", "the week after", "the? <unit> after that?", lambda unit: _period(unit, 1, True), _nothing_follows),
+    Rule(
+        "whole", "the week before", "the? <unit> before|prior that?", lambda u: _period(u, -1, True), _nothing_follows
+    ),
+    Rule("whole", "the week after next", "the? <unit> after next week?", lambda unit: _period(unit, 2)),
+    Rule("whole", "the week before last", "the? <unit> before last", lambda unit: _period(unit, -2)),
+    Rule("whole", "the week of", "the? {week|weekend} of|commencing|beginning|starting|ending on? <day>", _around),
+    Rule("whole", "w/c", "w/c|w/b|w/e|wc <day>", lambda day: _around("week", day)),
+    Rule("whole", "Easter weekend", "the? <holiday> {week|weekend}", lambda day, unit: Around(unit, day)),
+    Rule(
+        "whole",
+        "the week after a day",
+        "the {week|weekend} {after|before} <day>",
+        lambda unit, side, day: Around(unit, Offset(Duration(1, "week"), 1 if side == "after" else -1, day)),
+    ),
+    Rule("whole", "the next few days", "the? next|coming|upcoming|following <counted>", lambda n: Stretch(n, 1)),
+    Rule("whole", "the next day or two", "the? next <unit> or two|so", lambda u: Stretch(Duration(2, u, True), 1)),
+    Rule("whole", "the coming weeks", "the? next|coming|upcoming <units>", lambda u: Stretch(Duration(3, u, True), 1)),
+    Rule("whole", "the last two weeks", "the|these? last|past|previous <counted>", lambda n: Stretch(n, -1)),
+    Rule("whole", "the first week of", "the? <ordinal> full? <unit> of|in <whole>", _nth),
+    Rule(
+        "whole", "the last week of", "the? last|final full? <unit> of|in <whole>", lambda unit, of: _nth(None, unit, of)
+    ),
+    Rule(
+        "whole",
+        "the first two weeks of",
+        "the? {first|last|final} <counted> of|in <whole>",
+        lambda end, n, of: _nth(1 if end == "first" else None, n.unit, of, max(int(n.amount), 1)),
+    ),
+    Rule("period", "whole period", "<whole>"),
+    Rule("period", "early next week", f"the? {_SHADE} -|in|on? in? <whole>", _part),
+    Rule("period", "the end of May", "the? {start|beginning|middle|end} of? <whole>", _part),
+    Rule(
+        "period",
+        "end of month",
+        "the? {start|beginning|middle|end} -? of -? {week|month|quarter|year}",
+        lambda s, u: _part(s, Period(u)),
+    ),
+    Rule("period", "month end", "the? {week|month|quarter|year} -|'s? end", lambda unit: Part("late", Period(unit))),
+    Rule(
+        "period", "EOW", "{eow|eom|eoy}", lambda w: Part("late", Period({"w": "week", "m": "month", "y": "year"}[w[2]]))
+    ),
+    Rule("period", "the latter part of", "the? {early|first|middle|latter|late|back|tail} part|end of <whole>", _part),
+    Rule("period", "the later part of", "the? later part of <whole>", lambda of: Part("late", of)),
+    Rule("period", "the first half of", "the? first|1st half of <whole>", lambda of: Part("first half", of)),
+    Rule(
+        "period",
+        "the second half of",
+        "the? second|2nd|latter|back|last half of <whole>",
+        lambda of: Part("second half", of),
+    ),
+    Rule("period", "midweek", "midweek <whole>?", lambda of: Part("mid", of or Period("week"))),
+    Rule(
+        "period", "mid-month", "{early|mid|late} -? {week|month|year}", lambda share, unit: _part(share, Period(unit))
+    ),
+    Rule(
+        "period", "the rest of", "the? rest|remainder|remaining|balance days? of <whole>", lambda of: Part("rest", of)
+    ),
+    Rule("period", "all of", "the? all|whole|most|much|part of <whole>"),
+    Rule("period", "all next week", "all <whole>"),
+    Rule("period", "all week", "the? all|whole|entire {week|weekend|month|year} long?", lambda unit: Period(unit)),
+    Rule("offset", "ago", "<duration> ago|back", lambda length: Offset(length, -1, _NOW)),
+    Rule("offset", "from now", "<duration> from now", lambda length: Offset(length, 1, _NOW)),
+    Rule("offset", "later", "<duration> later|afterwards|afterward", lambda length: Offset(length, 1, _THEN)),
+    Rule("offset", "earlier", "<duration> earlier|sooner", lambda length: Offset(length, -1, _THEN)),
+    Rule("offset", "after that", "<duration> after that", lambda length: Offset(length, 1, _THEN), ends_freely),
+    Rule("dated_part", "this morning", "this <part_word>", lambda part: _this_part(0, DayPart(part))),
+    Rule("dated_part", "this morning's", "this <parts_word>", lambda part: _this_part(0, DayPart(part))),
+    Rule(
+        "dated_part",
+        "this p.m.",
+        "this {am|pm}",
+        lambda m: _this_part(0, DayPart("morning" if m[0] == "a" else "afternoon")),
+    ),
+    Rule("dated_part", "tonight", "tonight|tonights", lambda: _this_part(0, DayPart("night"))),
+    Rule("dated_part", "last night", "last {night|evening}", lambda part: _this_part(-1, DayPart(part))),
+    Rule("dated_part", "that morning", "the? that|same <part_word>", lambda part: _this_part(0, DayPart(part), True)),
+    Rule(
+        "dated_part", "the next morning", "the? next|following <part_word>", lambda p: _this_part(1, DayPart(p), True)
+    ),
+    Rule(
+        "dated_part",
+        "the morning after",
+        "the <part_word> after",
+        lambda p: _this_part(1, DayPart(p), True),
+        _nothing_follows,
+    ),
+    Rule(
+        "dated_part",
+        "the night before",
+        "the <part_word> before",
+        lambda p: _this_part(-1, DayPart(p), True),
+        _nothing_follows,
+    ),
+)

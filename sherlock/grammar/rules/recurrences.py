@@ -1,0 +1,69 @@
+"""Times that repeat."""
+
+from sherlock.grammar.engine import Rule
+from sherlock.grammar.tree import DayPart, Duration, Every, combine
+
+WORKDAYS = (0, 1, 2, 3, 4)
+_ADVERBS = {
+    "hourly": Every("hour"),
+    "daily": Every("day"),
+    "everyday": Every("day"),
+    "nightly": Every("day"),
+    "weekly": Every("week"),
+    "biweekly": Every("week", 2),
+    "fortnightly": Every("week", 2),
+    "monthly": Every("month"),
+    "bimonthly": Every("month", 2),
+    "quarterly": Every("quarter"),
+    "semiannually": Every("month", 6),
+    "annually": Every("year"),
+    "yearly": Every("year"),
+}
+
+
+def _every(unit: str, interval: int = 1) -> Every:
+    if unit == "workday":
+        return Every("week", 1, WORKDAYS)
+    if unit == "weekend":
+        return Every("week", interval, (5, 6))
+    return Every("week", 2 * interval) if unit == "fortnight" else Every(unit, interval)
+
+
+def _counted(length: Duration) -> Every | None:
+    return _every(length.unit, int(length.amount)) if length.amount >= 1 else None
+
+
+def _adverb(*words: str) -> Every | None:
+    known = _ADVERBS.get("".join(words))
+    return known and Every(known.unit, known.interval)
+
+
+def _monthly(index: int | None, day: int) -> Every | None:
+    return Every("month", 1, (day,), index or -1) if (index or 0) <= 5 else None
+
+
+RULES = (
+    Rule("recurrence", "every Tuesday", "every|each <weekday_name>", lambda day: Every("week", 1, (day,))),
+    Rule("recurrence", "Tuesdays", "every|most? <weekdays_name>", lambda day: Every("week", 1, (day,))),
+    Rule(
+        "recurrence", "every other Tuesday", "every other|second|2nd <weekday_name>", lambda d: Every("week", 2, (d,))
+    ),
+    Rule("recurrence", "alternate Tuesdays", "alternate|alternating <weekdays_name>", lambda d: Every("week", 2, (d,))),
+    Rule("recurrence", "every morning", "every|each <part_word>", lambda part: combine(Every("day"), DayPart(part))),
+    Rule("recurrence", "every week", "every|each single? <unit>", _every),
+    Rule("recurrence", "every other week", "every other|second <unit>", lambda unit: _every(unit, 2)),
+    Rule("recurrence", "every two weeks", "every|each <counted>", _counted),
+    Rule("recurrence", "once a week", "once a|an|per|every <unit>", _every),
+    Rule("recurrence", "weekdays", "weekdays", lambda: _every("workday")),
+    Rule("recurrence", "weekends", "weekends", lambda: _every("weekend")),
+    Rule("recurrence", "weekly", "{" + "|".join(_ADVERBS) + "}", _adverb),
+    Rule("recurrence", "bi-weekly", "{bi|semi} -? {weekly|monthly|annually}", _adverb),
+    Rule("recurrence", "each first Monday", "the|every? <ordinal> <weekday_name> of each|every month", _monthly),
+    Rule("recurrence", "every first Monday", "every <ordinal> <weekday_name> of the month", _monthly),
+    Rule(
+        "recurrence",
+        "each last Friday",
+        "the|every? last <weekday_name> of each|every month",
+        lambda d: _monthly(None, d),
+    ),
+)

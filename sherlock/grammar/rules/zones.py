@@ -1,0 +1,31 @@
+"""Time zones as they are written after a time."""
+
+from sherlock.grammar.engine import Rule
+from sherlock.grammar.tokens import Tokens
+from sherlock.grammar.tree import Zone
+
+
+def _named(*words: str | None) -> Zone:
+    return Zone(" ".join(filter(None, words)))
+
+
+def _offset(sign: str, amount: str) -> Zone:
+    return Zone(f"utc{sign}{amount.replace('.5', ':30')}")
+
+
+def _is_offset(tokens: Tokens, start: int, end: int) -> bool:
+    """Whether what follows "GMT" is its offset, and not the end of a range."""
+    spaced = tokens.key(start + 1) == "-" and tokens.gap(start + 1) and tokens.gap(start + 2)
+    return not spaced and tokens.key(end) not in ("am", "pm", "utc")
+
+
+_HOURS = "{0|1|2|3|4|5|6|7|8|9|01|02|03|04|05|06|07|08|09|10|11|12|13|14|#:#|#.#|####}"
+
+RULES = (
+    Rule("zone", "abbreviation", "{ZONE|utc} standard|daylight? savings|saving? time|timezone? zone?", _named),
+    Rule("zone", "offset", f"utc {{+|-}} {_HOURS}", _offset, _is_offset),
+    Rule("zone", "calendar's zone", f"( utc +|- {_HOURS[1:-1]} ) <zone>"),
+    Rule("zone", "place", "{PLACE} {PLACE}? {PLACE}? time|timezone? zone?", _named),
+    Rule("zone", "someone's time", "{my|our|your|their|his|her} local? time|timezone|end zone?", _named),
+    Rule("zone", "local time", "{local} time?", _named),
+)

@@ -1,0 +1,161 @@
+"""Joins neighbouring pieces ("Tuesday", "at 2", "ET") into one expression, and stops where the role could change."""
+
+from sherlock.grammar import tree as t
+from sherlock.grammar.engine import Match, Parser
+from sherlock.grammar.facets import facet
+from sherlock.grammar.lexicon import WEEKDAYS, words
+from sherlock.grammar.lookalikes import NUMERIC
+from sherlock.grammar.tokens import Tokens
+
+LINKS = words(", - : ( ) | 's at on of in for during over say anytime sometime any some time t")
+_PAUSES = words(", - : ( |")
+_LONGEST_LINK = 4
+# After a pause, a piece that one of these follows is the subject of a new clause.
+_VERBS = words("works work is isn would wouldn suits could should might looks sounds doesn won though instead however")
+_TIMES = ("clock", "hours", "opens hours", "closes hours")
+_DAYS = ("weekday", "date", "near day")
+_CLASHES = {
+    frozenset(pair)
+    for pair in (
+        *(("clock", other) for other in _TIMES),
+        *(("hours", other) for other in _TIMES),
+        *(("days", other) for other in (*_DAYS, "opens days", "closes days")),
+        *(("near day", other) for other in ("week", "month", "year", "opens days", "closes days", "any day", "every")),
+        *(("date", other) for other in ("opens days", "closes days", "any day", "month")),
+        *(("month", other) for other in ("week", "opens days", "closes days")),
+        *(("year", other) for other in ("weekday", "week", *_TIMES)),
+        *(("moment", other) for other in (*_TIMES, *_DAYS, "days", "week", "month", "year", "part", "every")),
+        ("weekday", "any day"),
+    )
+}
+
+
+def _slot(node: t.Node) -> str:
+    """What a part settles. An expression fills each slot once."""
+    match node:
+        case t.Clock() | t.Point("same time"):
+            return "clock"
+        case t.Weekday():
+            return "weekday"
+        case t.Date() | t.Named("holiday"):
+            return "date"
+        case t.DayPart(name):
+            return "part" if name != "early morning" else "first thing"
+        case t.Every(weekdays=weekdays):
+            return "every weekday" if weekdays else "every"
+        case t.Echo():
+            return "echo"
+        case t.Point("any day"):
+            return "any day"
+        case t.Named():
+            return "month"
+        case t.Year():
+            return "year"
+    name = facet(node)
+    if isinstance(node, t.Bound) and name != "moment":
+        return f"{'opens' if node.opens else 'closes'} {'hours' if name == 'time' else 'days'}"
+    if isinstance(node, t.Range | t.AnyOf) and name != "moment":
+        return "hours" if name == "time" else "days"
+    return {"day": "near day", "period": "week"}.get(name, name)
+
+
+def _slots(tree: t.Node) -> set[str]:
+    return {_slot(part) for part in t.parts_of(tree)}
+
+
+def longest_run(parser: Parser, start: int) -> Match | None:
+    """The longest expression that begins at a token."""
+    best = None
+    for piece in sorted(parser.matches("piece", start), key=lambda match: -match.end):
+        run = _extended(parser, piece)
+        if best is None or run.end > best.end:
+            best = run
+    return best
+
+
+def _extended(parser: Parser, first: Match) -> Match:
+    tokens, pieces, end = parser.tokens, [first], first.end
+    if tokens.keys[end] == "?" or isinstance(first.value, t.Duration):
+        return first
+    filled = _slots(first.value)
+    while piece := _next_piece(parser, pieces, filled):
+        pieces.append(piece)
+        filled |= _slots(piece.value)
+    end = pieces[-1].end
+    keys = tokens.keys[first.start : end]
+    if tokens.keys[end] == ")" and keys.count("(") > keys.count(")"):
+        end += 1
+    if len(pieces) == 1:
+        return first
+    tree = t.All(t.parts_of(t.combine(*(piece.value for piece in pieces))), span=tokens.span(first.start, end))
+    return Match(first.start, end, tree, "run", tuple(pieces))
+
+
+def _next_piece(parser: Parser, pieces: list[Match], filled: set[str]) -> Match | None:
+    tokens, end = parser.tokens, pieces[-1].end
+    timed = not filled.isdisjoint((*_TIMES, "part", "first thing", "moment"))
+    for at in range(end, end + _LONGEST_LINK + 1):
+        key = tokens.keys[at]
+        if timed and "zone" not in filled and (zone := parser.longest("zone", at)):
+            return zone
+        if timed and "echo" not in filled and key in ("(", "/", ",", "|") and (echo := _echo(parser, at, filled)):
+            return echo
+        piece = parser.longest("piece", at)
+        if piece:
+            return piece if _joins(tokens, pieces, filled, piece) else None
+        if key not in LINKS:
+            break
+    return None
+
+
+def _echo(parser: Parser, at: int, filled: set[str]) -> Match | None:
+    """The same time in a second zone, after the mark at `at`."""
+    time = parser.longest("piece", at + 1)
+    if not time or facet(time.value) != "time" or ("zone" not in filled and parser.tokens.keys[at] != "("):
+        return None
+    zone = parser.longest("zone", time.end)
+    named = [word for word in parser.tokens.words[max(at - 3, 0) : at] if zone and word in zone.value.name.split()]
+    if not zone or named:
+        return None
+    echo = t.Echo(time.value, zone.value, span=parser.tokens.span(time.start, zone.end))
+    return Match(time.start, zone.end, echo, "second zone", (time, zone))
+
+
+def _joins(tokens: Tokens, pieces: list[Match], filled: set[str], piece: Match) -> bool:
+    adding = _slots(piece.value)
+    link = tokens.keys[pieces[-1].end : piece.start]
+    if "duration" in adding or piece.value == t.Point("now") or pieces[0].value == t.Point("now"):
+        return False
+    if "near day" in filled & adding and t.Period("day") in t.parts_of(pieces[0].value):
+        adding.discard("near day") if t.Period("day") in t.parts_of(piece.value) else None
+    if filled & adding or any(frozenset((old, new)) in _CLASHES for old in filled for new in adding):
+        return False
+    if isinstance(piece.value, t.Clock) and piece.value.bare and not _takes_bare_hour(tokens, filled, link, piece):
+        return False
+    paused = not _PAUSES.isdisjoint(link) or tokens.word(piece.start - 1).endswith(".")
+    if not paused and "\n" not in tokens.gap(piece.start):
+        return "for" not in link or "week" in adding
+    return _joins_across_pause(tokens, filled, adding, piece)
+
+
+def _takes_bare_hour(tokens: Tokens, filled: set[str], link: list[str], piece: Match) -> bool:
+    if tokens.keys[piece.start] in ("at", "around", "about", "starting", "beginning") or "say" in link:
+        return True
+    return not filled <= {"month", "year", "week"} and set(link) <= {",", "-", ":", "'s", "|"} and piece.value.hour < 24
+
+
+def _joins_across_pause(tokens: Tokens, filled: set[str], adding: set[str], piece: Match) -> bool:
+    """Whether a piece after a comma, dash or line break adds to what came before, and starts nothing new."""
+    after, then = tokens.word(piece.end), tokens.key(piece.end + 1)
+    has_day = not filled.isdisjoint((*_DAYS, "days", "week", "every weekday"))
+    if adding <= set(_TIMES):
+        day_follows = after in WEEKDAYS or after in ("tomorrow", "today") or (after == "on" and then in WEEKDAYS)
+        return not (has_day and day_follows and "\n" not in tokens.gap(piece.end) and filled != {"week"})
+    if after in _VERBS and (has_day or "part" in filled) and not adding <= {"part", "first thing", "date"}:
+        return False
+    if "weekday" in adding and "near day" in filled and "date" not in adding:
+        return after not in ("or", "and") and not (after == "," and then in WEEKDAYS)
+    if not has_day and not adding.isdisjoint(_DAYS):
+        clock_follows = tokens.key(piece.end) in NUMERIC or (after in ("at", ":", "-", "from") and then in NUMERIC)
+        return not clock_follows
+    return True

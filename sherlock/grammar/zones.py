@@ -1,0 +1,163 @@
+"""Time zones and countries, from the names that people use for them."""
+
+import re
+from datetime import timedelta, timezone, tzinfo
+from functools import cache
+from zoneinfo import ZoneInfo
+
+
+def _names(zones: dict[str, str]) -> dict[str, str]:
+    return {name: zone for zone, names in zones.items() for name in names.split(",")}
+
+
+# People write "EST" all year round, so an abbreviation stands for its region and not for a fixed offset.
+ABBREVIATIONS = _names(
+    {
+        "America/New_York": "et,est,edt,eastern",
+        "America/Chicago": "ct,cst,cdt,central",
+        "America/Denver": "mt,mst,mdt,mountain",
+        "America/Los_Angeles": "pt,pst,pdt,pacific",
+        "America/Halifax": "ast,adt,atlantic",
+        "America/St_Johns": "nst,ndt",
+        "America/Anchorage": "akst,akdt",
+        "Pacific/Honolulu": "hst",
+        "America/Sao_Paulo": "brt",
+        "America/Argentina/Buenos_Aires": "art",
+        "UTC": "utc,gmt,z,zulu",
+        "Europe/London": "bst",
+        "Europe/Lisbon": "wet,west",
+        "Europe/Paris": "cet,cest,mez,mesz",
+        "Europe/Athens": "eet,eest",
+        "Europe/Moscow": "msk",
+        "Africa/Lagos": "wat",
+        "Africa/Maputo": "cat",
+        "Africa/Nairobi": "eat",
+        "Africa/Johannesburg": "sast",
+        "Asia/Dubai": "gst",
+        "Asia/Karachi": "pkt",
+        "Asia/Kolkata": "ist",
+        "Asia/Kathmandu": "npt",
+        "Asia/Jerusalem": "idt",
+        "Asia/Bangkok": "ict",
+        "Asia/Jakarta": "wib",
+        "Asia/Singapore": "sgt",
+        "Asia/Kuala_Lumpur": "myt",
+        "Asia/Manila": "pht",
+        "Asia/Hong_Kong": "hkt",
+        "Asia/Tokyo": "jst",
+        "Asia/Seoul": "kst",
+        "Australia/Perth": "awst",
+        "Australia/Adelaide": "acst,acdt",
+        "Australia/Sydney": "aest,aedt,aet",
+        "Pacific/Auckland": "nzst,nzdt,nzt",
+    }
+)
+# What an abbreviation means instead to a writer in one country.
+_AT_HOME = {
+    "IE": {"ist": "Europe/Dublin"},
+    "IL": {"ist": "Asia/Jerusalem"},
+    "CN": {"cst": "Asia/Shanghai"},
+    "TW": {"cst": "Asia/Taipei"},
+    "BD": {"bst": "Asia/Dhaka"},
+    "PH": {"pst": "Asia/Manila"},
+    "PK": {"pst": "Asia/Karachi"},
+    "SA": {"ast": "Asia/Riyadh"},
+    "GB": {"gmt": "Europe/London"},
+    "AU": _names({"Australia/Sydney": "est,edt,eastern", "Australia/Adelaide": "central"}),
+}
+# Places that keep standard time all year, where its name means the local clock.
+_NO_SUMMER_TIME = {"America/Phoenix": "mst", "Australia/Brisbane": "aest", "Australia/Darwin": "acst"}
+# Places that are not the name of a zone in the IANA database.
+_PLACES = _names(
+    {
+        "America/New_York": "ny,nyc,boston,washington,dc,atlanta,miami,philadelphia,florida,east coast,us eastern,"
+        "pittsburgh,charlotte,orlando,raleigh",
+        "America/Toronto": "ottawa",
+        "America/Chicago": "houston,dallas,austin,texas,tx,minneapolis,nashville,omaha,tulsa,new orleans,st louis,"
+        "kansas city,san antonio,us central",
+        "America/Denver": "colorado,salt lake city,utah,us mountain",
+        "America/Edmonton": "calgary,alberta",
+        "America/Phoenix": "arizona",
+        "America/Los_Angeles": "la,sf,san francisco,seattle,portland,california,san diego,san jose,las vegas,vegas,"
+        "west coast,bay area,us pacific",
+        "America/Sao_Paulo": "são paulo,rio,brazil,brasilia",
+        "America/Mexico_City": "mexico",
+        "UTC": "greenwich mean,universal,coordinated universal",
+        "Europe/London": "uk,british,britain,england,scotland,manchester,edinburgh,glasgow,british summer",
+        "Europe/Dublin": "irish,ireland",
+        "Europe/Paris": "french,france,central european,central european summer,european",
+        "Europe/Berlin": "german,germany,munich,frankfurt,hamburg",
+        "Europe/Amsterdam": "dutch,netherlands",
+        "Europe/Madrid": "spanish,spain,barcelona",
+        "Europe/Rome": "italian,italy,milan",
+        "Europe/Zurich": "swiss,switzerland,geneva,zürich",
+        "Europe/Stockholm": "swedish,sweden",
+        "Europe/Oslo": "norwegian,norway",
+        "Europe/Copenhagen": "danish,denmark",
+        "Europe/Helsinki": "finnish,finland,eastern european",
+        "Europe/Warsaw": "polish,krakow",
+        "Africa/Johannesburg": "south africa,south african,cape town",
+        "Africa/Lagos": "nigeria,nigerian",
+        "Africa/Nairobi": "kenya,kenyan",
+        "Asia/Jerusalem": "tel aviv,israeli",
+        "Asia/Dubai": "uae,gulf,abu dhabi",
+        "Asia/Qatar": "doha",
+        "Asia/Karachi": "pakistan,lahore,islamabad",
+        "Asia/Kolkata": "india,indian,mumbai,delhi,new delhi,bangalore,bengaluru,chennai,hyderabad,pune",
+        "Asia/Shanghai": "china,chinese,beijing,shenzhen",
+        "Asia/Hong_Kong": "hk",
+        "Asia/Singapore": "sg",
+        "Asia/Ho_Chi_Minh": "vietnam,hanoi",
+        "Asia/Manila": "philippines,philippine",
+        "Asia/Seoul": "korea,korean",
+        "Asia/Tokyo": "japanese,osaka",
+        "Australia/Sydney": "australian eastern",
+        "Pacific/Auckland": "new zealand,wellington",
+    }
+)
+_OFFSET = re.compile(r"(?:utc|gmt)([+-])([0-9]{1,2}):?([0-5][0-9])?")
+_MONTH_FIRST = frozenset(("US", "CA", "PH", "PR", "CN", "JP", "KR", "TW"))
+
+
+def _database(name: str) -> list[str]:
+    from importlib.resources import files
+
+    return files("tzdata").joinpath(name).read_text(encoding="utf-8").splitlines()
+
+
+@cache
+def places() -> dict[str, str]:
+    """The IANA zone of each known city, country and region, by its name in lower case."""
+    cities = {zone.rpartition("/")[2].replace("_", " ").lower(): zone for zone in _database("zones")}
+    return {name: zone for name, zone in cities.items() if name not in ABBREVIATIONS} | _PLACES
+
+
+@cache
+def _countries() -> dict[str, str]:
+    rows = (line.split("\t") for line in _database("zoneinfo/zone.tab") if not line.startswith("#"))
+    return {row[2]: row[0] for row in rows}
+
+
+def country(locale: str | None, zone: str | None = None) -> str:
+    """The writer's country: the locale's, or else the time zone's, or else the United States."""
+    region = re.split("[-_.]", locale or "")[1:2]
+    if region and len(region[0]) == 2:
+        return region[0].upper()
+    return _countries().get(zone, "US") if zone else "US"
+
+
+def writes_day_first(code: str) -> bool:
+    """Whether 3/4 is the third of April in a country."""
+    return code not in _MONTH_FIRST
+
+
+def find_zone(name: str, home: str, code: str) -> tzinfo | None:
+    """The zone that a name means to a writer in the zone `home` and the country `code`, if it is known."""
+    if offset := _OFFSET.fullmatch(name):
+        shift = timedelta(hours=int(offset[2]), minutes=int(offset[3] or 0))
+        return timezone(shift if offset[1] == "+" else -shift) if shift <= timedelta(hours=14) else None
+    if name in ("my", "our", "local") or _NO_SUMMER_TIME.get(home) == name:
+        return ZoneInfo(home)
+    name = re.sub(" (standard|daylight|savings?)", "", name)
+    key = _AT_HOME.get(code, {}).get(name) or ABBREVIATIONS.get(name) or places().get(name)
+    return ZoneInfo(key) if key else None
