@@ -1,0 +1,81 @@
+"""What the providers share: a request's bytes, its form fields as bytes, and the hand-over to the intake."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from urllib.parse import parse_qsl
+
+from flask import request
+from werkzeug.sansio.multipart import Data, Epilogue, Field, File, MultipartDecoder
+
+from sherlock.errors import InputError
+from sherlock.mail import limits
+from sherlock.mail.headers import one_line
+from sherlock.service.intake import accept
+from webhook.context import service
+
+# Providers escape the mail, and some send its parts a second time beside it.
+_MAX_REQUEST_BYTES = 3 * limits.MAX_MAIL_BYTES
+_MAX_FIELDS = 1000
+_BODY_HEADERS = ("content-", "mime-version", "dkim-signature")
+
+
+@dataclass(frozen=True, slots=True)
+class Form:
+    """The first value of each field. It is not `intact` if a name repeats or something follows the last field."""
+
+    fields: dict[str, bytes]
+    intact: bool
+
+    def text(self, name: str) -> str:
+        """A field that holds ASCII, or an empty string."""
+        return self.fields.get(name, b"").decode("ascii", "replace").strip()
+
+
+def body() -> bytes:
+    """The request's bytes."""
+    request.max_content_length = _MAX_REQUEST_BYTES
+    return request.get_data(cache=False)
+
+
+def form() -> Form:
+    """The posted form. Flask's own would replace each byte that is not UTF-8."""
+    try:
+        if boundary := request.mimetype_params.get("boundary"):
+            pairs, epilogue = _multipart(body(), boundary.encode())
+        else:
+            query = parse_qsl(body().decode("latin-1"), encoding="latin-1", max_num_fields=_MAX_FIELDS)
+            pairs, epilogue = [(name, value.encode("latin-1")) for name, value in query], b""
+    except ValueError:
+        raise InputError("The request is not a well-formed form.") from None
+    fields = dict(reversed(pairs))
+    return Form(fields, len(fields) == len(pairs) and not epilogue.strip())
+
+
+def rebuilt(headers: Iterable[tuple[str, str]], plain: str, html: str) -> bytes:
+    """MIME for a mail that its provider took apart, because its raw option is off."""
+    kept = [
+        f"{one_line(name)}: {one_line(value)}"
+        for name, value in headers
+        if value and not name.lower().startswith(_BODY_HEADERS)
+    ]
+    kind = "plain" if plain.strip() else "html"
+    own = ["MIME-Version: 1.0", f"Content-Type: text/{kind}; charset=utf-8", "Content-Transfer-Encoding: 8bit"]
+    return "\r\n".join([*kept, *own, "", plain if plain.strip() else html]).encode(errors="replace")
+
+
+def hand_over(raw: bytes, provider: str, passed: Sequence[str] = ()) -> dict[str, int]:
+    """Store the mail, with the domains that the provider authenticated, and return the answer to the request."""
+    return {"id": accept(service(), raw, provider.lower(), {"provider": provider, "passed": list(passed)})}
+
+
+def _multipart(data: bytes, boundary: bytes) -> tuple[list[tuple[str, bytes]], bytes]:
+    decoder = MultipartDecoder(boundary, max_parts=_MAX_FIELDS)
+    decoder.receive_data(data)
+    decoder.receive_data(None)
+    parts: list[tuple[str, list[bytes]]] = []
+    while not isinstance(event := decoder.next_event(), Epilogue):
+        if isinstance(event, Field | File):
+            parts.append((event.name, []))
+        elif isinstance(event, Data):
+            parts[-1][1].append(event.data)
+    return [(name, b"".join(chunks)) for name, chunks in parts], event.data
