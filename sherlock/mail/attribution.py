@@ -8,7 +8,7 @@ from datetime import datetime, timedelta
 _MARKER = re.compile(
     r"[-_=* ]{2,40}(?:(?:original|forwarded|reply|previous) (?:message|e-?mail|appointment)|forwarded by .{1,120}"
     r"|urspr\w+ nachricht|original-?nachricht|weitergeleitete nachricht|message d.origine|mensaje original"
-    r"|messaggio originale|oorspronkelijk bericht|mensagem original|reply above this line.{0,60}|original)[-_=* ]{0,60}"
+    r"|messaggio originale|oorspronkelijk bericht|mensagem original|original)[-_=* ]{0,60}"
     r"|begin forwarded message:|(?:original|forwarded) message:?",
     re.I,
 )
@@ -17,20 +17,25 @@ _WROTE = re.compile(
     r"|написал|пишет|пише)|写道",
     re.I,
 )
-_DATED = re.compile(r"(?:On|At|Le|Am|El|Em|Il|Op|Den|På|W dniu|Dnia|In) |\d")
-_FIELD = re.compile(r"\*{0,2}([^\W\d][\w -]{0,15}?) ?\*{0,2}[:：]\*{0,2}\s*(.*)")
+_PREPOSITIONS = ("On ", "At ", "Le ", "Am ", "El ", "Em ", "Il ", "Op ", "Den ", "På ", "W dniu ", "Dnia ", "In ")
+_FIELD = re.compile(r"\*{0,2}([^\W\d][\w -]{0,15}?)\s?\*{0,2}[:：]\*{0,2}\s*(.*)")
 _FIELD_NAMES = {
     name: meaning
     for meaning, names in {
         "from": "from|von|de|van|da|från|fra|od|от|发件人",
         "date": "sent|date|sent on|gesendet|datum|envoyé|enviado|enviado el|enviada em|fecha|data|verzonden|inviato"
-        "|skickat|sendt|дата|发送时间",
+        "|skickat|sendt|дата|отправлено|发送时间",
         "to": "to|an|à|para|aan|a|till|til|кому|收件人",
         "subject": "subject|betreff|objet|asunto|assunto|onderwerp|oggetto|ämne|emne|тема|主题",
         "other": "cc|bcc|reply-to|importance|attachments|organization|kopie|message-id",
     }.items()
     for name in names.split("|")
 }
+_FROM_NAMES = "|".join(name for name, meaning in _FIELD_NAMES.items() if meaning == "from")
+_QUOTING_LINE = re.compile(
+    rf"\n[^\S\n]*+(?:>|[-_=*][-_=* ]|(?i:\*?(?:{_FROM_NAMES})\s?\**:|begin forw|forwarded|original))"
+)
+_LINE_OF_COLON = re.compile(r":[^\S\n]*(?:\n|$)")
 _EMAIL = re.compile(r"[\w.+'-]{1,64}@[\w-]+(?:\.[\w-]+)+")
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
 _DATE = re.compile(
@@ -52,26 +57,25 @@ class Opening:
     when: str = ""
 
 
+def may_quote(text: str) -> bool:
+    """A quick test that every text with a quoted line or an opening passes, and most others don't."""
+    if _QUOTING_LINE.search(f"\n{text}") or " wrote" in text or "：" in text:
+        return True
+    return bool(_LINE_OF_COLON.search(text) and _YEAR.search(text))
+
+
 def opening(lines: Sequence[str], *, above_quote: bool) -> Opening | None:
     """The opening that `lines` begin with, if any. `above_quote` says that `>` lines come straight after them."""
-    if len(lines[0]) > _LONGEST_LINE:
-        return None
-    if not _MARKER.fullmatch(lines[0]):
+    if len(lines[0]) > _LONGEST_LINE or not _MARKER.fullmatch(lines[0]):
         return _header_block(lines, 0) or _sentence(lines, above_quote)
     first = next((index for index in range(1, len(lines)) if lines[index]), 1)
     return _header_block(lines, first) or Opening(1)
 
 
-def may_open(line: str) -> bool:
-    """A quick test that every opening's first line passes."""
-    return ":" in line or line.startswith(
-        ("On ", "Le ", "Am ", "El ", "Em ", "Il ", "Op ", "--", "__", "- ", "Orig", "Forw")
-    )
-
-
 def date_in(when: str, before: datetime | None) -> datetime | None:
     """The local time that an opening gives. Of two readings of "3/4/27", the later one that is not after `before`."""
-    if not (date := _DATE.search(when := " ".join(when.split()))):
+    when = " ".join(when.replace("\u200e", "").split())
+    if not (date := _DATE.search(when)):
         return None
     from dateutil.parser import parse
 
@@ -81,55 +85,62 @@ def date_in(when: str, before: datetime | None) -> datetime | None:
         readings = [parse(text, dayfirst=order) for order in ((False, True) if date["ambiguous"] else (False,))]
     except (ValueError, OverflowError):
         return None
-    latest = before.replace(tzinfo=None) + timedelta(days=1) if before else datetime.max
+    latest = before.replace(tzinfo=None) + timedelta(days=1) if before else datetime(2999, 1, 1)
     return max((reading for reading in readings if reading.year >= 1970 and reading <= latest), default=None)
 
 
 def _header_block(lines: Sequence[str], first: int) -> Opening | None:
-    """Outlook's "From: … Sent: … To: … Subject: …", whose fields may be wrapped or set apart by blank lines."""
+    """Outlook's "From: … Sent: … To: … Subject: …"."""
+    found, end = _fields(lines, first)
+    author, when = found.get("from", ""), found.get("date", "")
+    # An itinerary, a memo or a meeting's details may have such labels too.
+    if _EMAIL.search(author) or (author and first):
+        is_header = len(found) >= 2
+    else:
+        is_mail = "subject" in found or ("to" in found and bool(_YEAR.search(when) and _CLOCK.search(when)))
+        is_header = is_mail and len(found) >= 3 and next(iter(found)) == "from" and not author[:1].isdigit()
+    return Opening(end, _author(author), when or author) if is_header else None
+
+
+def _fields(lines: Sequence[str], first: int) -> tuple[dict[str, str], int]:
+    """The fields from `first` on, which may be wrapped or set apart by blank lines, and where they end."""
     found: dict[str, str] = {}
     end = first
     for index in range(first, len(lines)):
         match = _FIELD.match(lines[index])
-        if match and (meaning := _FIELD_NAMES.get(match[1].lower())) and (meaning == "other" or meaning not in found):
+        meaning = _FIELD_NAMES.get(match[1].lower()) if match else None
+        if match and meaning and (meaning == "other" or meaning not in found):
             found[meaning], end = match[2][:_LONGEST_LINE], index + 1
-        elif (
-            not found
-            or ("subject" in found and len(found) > 3)
-            or (lines[index] and index > end and not lines[index - 1])
-        ):
+        elif not found or meaning or ("subject" in found and len(found) > 3) or (lines[index] and not lines[index - 1]):
             break
-    # A meeting's details or an itinerary may have such labels too, but name no author.
-    author = found.get("from", "")
-    if (
-        not author
-        or author[0].isdigit()
-        or not ("subject" in found or _EMAIL.search(author) or _YEAR.search(found.get("date", "")))
-    ):
-        return None
-    if len(found.keys() - {"other"}) < (2 if first or _EMAIL.search(author) else 3):
-        return None
-    return Opening(end, _author(author), found.get("date", author))
+    return found, end
 
 
 def _sentence(lines: Sequence[str], above_quote: bool) -> Opening | None:
-    """ "On Monday, Ada <ada@example.com> wrote:", which may be wrapped over three lines."""
+    """The form "On Monday, Ada <ada@example.com> wrote:", which may be wrapped over three lines."""
+    is_dated = lines[0].lstrip("- ").startswith(_PREPOSITIONS)
     text = ""
     for length, line in enumerate(lines[:3], 1):
-        if not line or len(line) > _LONGEST_LINE or (length > 1 and (line.startswith("On ") or not _DATED.match(text))):
-            return None
+        if not line or len(line) > _LONGEST_LINE:
+            break
+        if length > 1 and (line.startswith(_PREPOSITIONS) or text.endswith("?") or not _YEAR.search(text)):
+            break
         text = f"{text} {line}".strip("-_ ")
-        if not text.endswith((":", "：", " wrote")):
-            continue
-        wrote, dated = _WROTE.search(text), _DATE.search(text) or _YEAR.search(text)
         quoted = above_quote and not any(lines[length:])
-        if (wrote and (quoted or (dated and _DATED.match(text)) or _EMAIL.search(text))) or (
-            dated and text.endswith(">:")
-        ):
-            name = _CLOCK.split(text[: wrote.start()] if wrote else text)[-1]
-            return Opening(length, _author(text if _EMAIL.search(text) else name), text)
-        return None
+        if text.endswith((":", "：", " wrote")) or (quoted and text.endswith(">")):
+            return _attribution(text, length, quoted) if length == 1 or is_dated or "@" in lines[0] else None
     return None
+
+
+def _attribution(text: str, length: int, above_quote: bool) -> Opening | None:
+    wrote, email, dated = _WROTE.search(text), _EMAIL.search(text), _DATE.search(text) or _YEAR.search(text)
+    if above_quote:
+        is_opening = wrote or (email and dated)
+    else:
+        is_stamped = dated and (email or _CLOCK.search(text))
+        is_opening = (wrote and is_stamped) or (email and text.endswith("wrote:")) or (dated and text.endswith(">:"))
+    name = _CLOCK.split(text[: wrote.start()] if wrote else text)[-1]
+    return Opening(length, _author(text if email else name), text) if is_opening else None
 
 
 def _author(text: str) -> str:

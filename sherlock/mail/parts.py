@@ -44,7 +44,7 @@ class Content:
 
     def _multipart(self, fields: Fields, start: int, end: int, depth: int) -> str:
         children = list(self._children(fields, start, end))
-        if not children:
+        if not children and depth == 0:
             raise InputError("The mail is damaged: its MIME boundary is missing.")
         if fields.get_content_subtype() != "alternative":
             return "\n".join(filter(None, (self.text(*child, depth + 1) for child in children)))

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, field
 from datetime import datetime
 
-from sherlock.mail.attribution import date_in, may_open, opening
+from sherlock.mail.attribution import may_quote, opening
 
 # ">30 minutes" is a comparison, and ">From" is how mailbox files escape a line.
 _MARKS = re.compile(r" {0,3}>(?!\d|From [^:])(?: {0,2}>)* ?")
@@ -39,14 +39,12 @@ class Thread:
     depths: list[int]
     sources: list[Source]
 
-    def quoted(self, source: Source, before: datetime | None) -> Quoted:
-        """One of the quoted messages, in a text that was sent at `before`."""
-        text = "\n".join(self.lines[number] for number in source.lines)
-        return Quoted(text, date_in(source.when, before), source.author)
 
-
-def split_thread(lines: list[str]) -> Thread:
+def split_thread(text: str) -> Thread:
     """Give each line to the message that it belongs to. Opening lines belong to none."""
+    lines = text.split("\n")
+    if not may_quote(text):
+        return Thread(lines, [0] * len(lines), [Source(0, lines=list(range(len(lines))))])
     marks = [_MARKS.match(line) if ">" in line else None for line in lines]
     depths = [mark[0].count(">") if mark else 0 for mark in marks]
     lines = [line[mark.end() :] if mark else line for line, mark in zip(lines, marks, strict=True)]
@@ -57,7 +55,7 @@ def split_thread(lines: list[str]) -> Thread:
     while number < len(lines):
         depth = depths[number]
         found = None
-        if may_open(stripped[number]):
+        if stripped[number]:
             end, last = number + 1, min(len(lines), number + _LOOKAHEAD)
             while end < last and (depths[end] == depth or not stripped[end]):
                 end += 1

@@ -4,8 +4,10 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 
 from sherlock.mail import limits
-from sherlock.mail.boilerplate import boilerplate
+from sherlock.mail.attribution import date_in
+from sherlock.mail.footers import footers
 from sherlock.mail.quotes import Quoted, Source, Thread, split_thread
+from sherlock.mail.signature import signature
 from sherlock.mail.wraps import unwrapped
 from sherlock.message import Answer, Message
 
@@ -28,11 +30,14 @@ def isolate(message: Message) -> Message:
     limits.enforce(len(message.text), limits.MAX_TEXT_CHARACTERS, "characters of text")
     if "\n" not in message.text:
         return message
-    lines = message.text.replace("\r\n", " \n").replace("-- \r", "-- ").split("\n")
-    thread = split_thread(lines)
-    own = _written(thread, thread.sources[0])
-    kept = set(own)
-    text = unwrapped([line if number in kept else " " * len(line) for number, line in enumerate(lines)])
+    lines = message.text.split("\n")
+    thread = split_thread(message.text)
+    own = _written(thread, thread.sources[0].lines)
+    shown = lines
+    if len(own) < len(lines):
+        kept = set(own)
+        shown = [line if number in kept else " " * len(line) for number, line in enumerate(lines)]
+    text = unwrapped(shown).replace("\r", " ")
     if len(thread.sources) == 1:
         return message if text == message.text else replace(message, text=text)
     starts = [0]
@@ -52,8 +57,8 @@ def new_text(body: str, sent: datetime | None = None) -> tuple[str, tuple[Quoted
 
     Where the sender answered in between, the quoted lines that they answered stay in the text, marked with `>`.
     """
-    thread = split_thread(body.split("\n"))
-    own = _written(thread, thread.sources[0])
+    thread = split_thread(body)
+    own = _written(thread, thread.sources[0].lines)
     replies = _replies(thread, own)
     shown = {number: thread.lines[number].rstrip() for number in own}
     if len(replies) > 1 or (replies and replies[0].quote[-1] < replies[0].source.lines[-1] - 1):
@@ -70,22 +75,22 @@ def as_earlier(quoted: Quoted, message: Message) -> Message:
     )
 
 
-def _written(thread: Thread, source: Source) -> list[int]:
-    return _without_boilerplate(thread, source.lines)
-
-
-def _without_boilerplate(thread: Thread, numbers: list[int]) -> list[int]:
-    unread = boilerplate([thread.lines[number] for number in numbers])
-    return [number for place, number in enumerate(numbers) if place not in unread]
+def _written(thread: Thread, numbers: list[int]) -> list[int]:
+    """Those of one message's lines that are not its signature or a footer."""
+    lines = [thread.lines[number] for number in numbers]
+    stripped = [line.strip() for line in lines]
+    unread = footers(stripped)
+    unread.update(signature(lines, stripped, [n for n, line in enumerate(stripped) if line and n not in unread]))
+    return [number for place, number in enumerate(numbers) if place not in unread] if unread else numbers
 
 
 def _quoted(thread: Thread, source: Source, numbers: list[int], sent: datetime | None) -> Quoted:
-    quoted = thread.quoted(replace(source, lines=_without_boilerplate(thread, numbers)), sent)
-    return replace(quoted, text=unwrapped(quoted.text.split("\n")).strip())
+    text = unwrapped([thread.lines[number].rstrip() for number in _written(thread, numbers)])
+    return Quoted(text.strip(), date_in(source.when, sent), source.author)
 
 
 def _history(thread: Thread, sent: datetime | None) -> tuple[Quoted, ...]:
-    sources = reversed(sorted(thread.sources[1:], key=lambda source: source.age))
+    sources = sorted(reversed(thread.sources[1:]), key=lambda source: -source.age)
     return tuple(quoted for source in sources if (quoted := _quoted(thread, source, source.lines, sent)).text)
 
 

@@ -9,8 +9,8 @@ from typing import Any, Literal
 from publicsuffixlist import PublicSuffixList
 
 from sherlock.mail.authresults import Result, parse_results
+from sherlock.mail.dkim_check import Lookup, dns_lookup, signature_fault
 from sherlock.mail.headers import addresses, field, split_mail
-from sherlock.mail.signatures import Lookup, dns_lookup, signature_fault
 
 _MICROSOFT_IDS = ("", "mx.microsoft.com")
 

@@ -1,28 +1,85 @@
 """Undo the line breaks that a mail client put into a paragraph, which may fall in the middle of a date."""
 
 import re
+from itertools import pairwise
 
-_NARROWEST, _WIDEST = 30, 100
-_BULLET = re.compile(r"\s*(?:[-*•·–>]\s|\(?(?:\d\d?|[a-h])[.)]\s|[A-Z][\w ]{0,12}:\s)")
+_USUAL_WIDTHS = range(60, 81)
+_POSSIBLE_WIDTHS = range(20, 101)
+_BULLET = re.compile(r"\s*(?:[-*•·–>]\s|\(?(?:\d\d?|[a-h])[.)]\s|[A-Z][A-Za-z ]{0,12}\d?:\s)")
 _SLOT = re.compile(
-    r"\W*(?:(?:mon|tue|wed|thu|fri|sat|sun)(?:s|rs?|nes|ur)?(?:day)?\b|\d\d?[/.:]\d|\d\d?(?:st|nd|rd|th)? [A-Z])", re.I
+    r"\W{0,4}(?:(?:mon|tue|wed|thu|fri|sat|sun)(?:s|rs?|nes|ur)?(?:day)?\b|\d\d?[/.:]\d|\d\d?(?:st|nd|rd|th)? [A-Z])",
+    re.I,
 )
+_LEADS_ON = frozenset(
+    [
+        "at",
+        "on",
+        "from",
+        "to",
+        "or",
+        "and",
+        "between",
+        "next",
+        "this",
+        "after",
+        "before",
+        "the",
+        "of",
+        "until",
+        "through",
+        "for",
+        "except",
+        "not",
+    ]
+)
+_FOLLOWS_ON = frozenset(
+    [
+        "at",
+        "from",
+        "to",
+        "and",
+        "until",
+        "through",
+        "of",
+        "am",
+        "pm",
+        "a.m",
+        "p.m",
+        "morning",
+        "afternoon",
+        "week",
+        "minutes",
+    ]
+)
+_MONTHS = frozenset(["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"])
 
 
 def unwrapped(lines: list[str]) -> str:
-    """Join the lines: with a space where the next word did not fit, else with a line break."""
-    # A link is too long to wrap, so it doesn't show the width.
-    width = max((len(line.rstrip()) for line in lines if "://" not in line), default=0)
-    if not _NARROWEST <= width <= _WIDEST:
+    """Join the lines: with a space where a client broke them, and with a line break where the sender did."""
+    trimmed = [line.rstrip() for line in lines]
+    breaks = [
+        (number, line, following.split(maxsplit=1)[0])
+        for number, (line, following) in enumerate(pairwise(trimmed))
+        if line and following and not _is_meant(line, following)
+    ]
+    if not breaks:
         return "\n".join(lines)
-    pieces = [lines[0]]
-    for line, following in zip(lines, lines[1:], strict=False):
-        pieces += " " if _is_wrapped(line.rstrip(), following, width) else "\n", following
-    return "".join(pieces)
+    # A link is too long to wrap, so it doesn't show the width.
+    width = max((len(line) for line in trimmed if "://" not in line), default=0)
+    full = {number for number, line, word in breaks if len(line) + 1 + len(word) > width}
+    # One line is always the longest, so an unusual width takes more to believe.
+    joined = full if width in _USUAL_WIDTHS or (width in _POSSIBLE_WIDTHS and len(full) > 2) else set()
+    joined |= {number for number, line, word in breaks if _splits_a_phrase(line.rpartition(" ")[2], word)}
+    return "".join(line + (" " if number in joined else "\n") for number, line in enumerate(lines))[:-1]
 
 
-def _is_wrapped(line: str, following: str, width: int) -> bool:
-    words = following.split(maxsplit=1)
-    if not words or len(line) + 1 + len(words[0]) <= width or "\t" in line or line.endswith((":", "?", "!")):
-        return False
-    return not _BULLET.match(following) and not (_SLOT.match(following) and (_SLOT.match(line) or line.endswith(".")))
+def _is_meant(line: str, following: str) -> bool:
+    """Whether the break ends a question or a heading, or parts the items of a list."""
+    if line.endswith((":", "?", "!")) or "\t" in line or _BULLET.match(following):
+        return True
+    return bool(_SLOT.match(following) and (line.endswith(".") or _SLOT.match(line)))
+
+
+def _splits_a_phrase(last: str, first: str) -> bool:
+    is_date = last[:3].lower() in _MONTHS and last[-1].isalpha() and first[0].isdigit()
+    return is_date or last in _LEADS_ON or first.rstrip(".,?") in _FOLLOWS_ON
