@@ -1,0 +1,141 @@
+"""The state behind the Exchange and Microsoft 365 doubles: mailboxes, calendars, subscriptions and faults to play."""
+
+import secrets
+import threading
+from dataclasses import dataclass, field
+from datetime import UTC, datetime, timedelta
+from email import message_from_bytes, policy
+
+import requests
+
+from tests.support.loopback import certificate
+
+PAGE = 2
+
+
+def new_id():
+    """Like the real ones, it has characters that a URL must escape."""
+    return f"AAMk{secrets.token_urlsafe(12)}+="
+
+
+@dataclass
+class StoredMail:
+    raw: bytes
+    folder: str
+    received: datetime
+    id: str = field(default_factory=new_id)
+    properties: dict = field(default_factory=dict)
+
+
+@dataclass
+class StoredEvent:
+    """`weekly` counts the occurrences. `sent` is the rest of what the client wrote, in its protocol's terms."""
+
+    start: datetime
+    end: datetime
+    status: str = "busy"
+    attendees: list = field(default_factory=list)
+    weekly: int = 1
+    id: str = field(default_factory=new_id)
+    version: int = 1
+    properties: dict = field(default_factory=dict)
+    sent: dict = field(default_factory=dict)
+
+
+@dataclass
+class Person:
+    """`mail` only grows, so a position in it serves as sync state. One who isn't `detailed` shares a merged view."""
+
+    mail: list = field(default_factory=list)
+    events: list = field(default_factory=list)
+    detailed: bool = True
+
+
+class Organisation:
+    """Everyone in it works in New York, Monday to Friday from 8:30 to 16:30.
+
+    Set `throttle` to refuse that many requests, `down` to refuse all, `drop_notifications` to lose them, and
+    `lose_answer_to` to carry out the next request with that name but answer with an error.
+    """
+
+    def __init__(self, *addresses):
+        self.people = {address: Person() for address in addresses}
+        self.url = ""
+        self.subscriptions = {}
+        self.invitations = []
+        self.requests = []
+        self.throttle, self.down, self.drop_notifications, self.lose_answer_to = 0, False, False, None
+        self.epoch = 0
+        self.lock = threading.RLock()
+
+    def deliver(self, address, raw, received=None):
+        with self.lock:
+            mail = StoredMail(raw, "inbox", received or datetime.now(UTC))
+            self.people[address].mail.append(mail)
+        for subscription_id, subscription in list(self.subscriptions.items()):
+            if subscription["mailbox"] == address and not self.drop_notifications:
+                self.notify(subscription_id, mail)
+
+    def submit(self, raw):
+        """Send a mail to its To and Cc. Mail between the organisation's people is marked as Exchange marks it."""
+        message = message_from_bytes(raw, policy=policy.default)
+        sender = message["From"].addresses[0]
+        if sender.addr_spec in self.people:
+            stamp = "X-MS-Exchange-Organization-AuthAs: Internal"
+        else:
+            stamp = f"Authentication-Results: spf=pass smtp.mailfrom={sender.domain}; dmarc=pass action=none header.from={sender.domain}; compauth=pass reason=100"
+        for header in filter(None, (message["To"], message["Cc"])):
+            for recipient in header.addresses:
+                if recipient.addr_spec in self.people:
+                    self.deliver(recipient.addr_spec, f"{stamp}\r\n".encode() + raw)
+
+    def mail_in(self, address, folder="inbox"):
+        found = [mail for mail in self.people[address].mail if mail.folder == folder]
+        return [message_from_bytes(mail.raw, policy=policy.default) for mail in found]
+
+    def forget_sync_states(self):
+        self.epoch += 1
+
+    def notify(self, subscription_id, mail):
+        raise NotImplementedError
+
+    def post(self, url, **options):
+        """The answer to a notification, or None if nobody listens."""
+        try:
+            return requests.post(url, timeout=30, verify=certificate().path, **options)
+        except requests.ConnectionError:
+            return None
+
+    def invite(self, kind, event):
+        self.invitations += [(kind, attendee) for attendee in event.attendees]
+
+    def entries(self, address, start, end):
+        """The (start, end, status) of each occurrence in the person's calendar, with the meetings they are invited to."""
+        for owner, person in self.people.items():
+            for event in person.events:
+                if owner == address or address in event.attendees:
+                    for week in range(event.weekly):
+                        first, last = (edge + timedelta(weeks=week) for edge in (event.start, event.end))
+                        if first < end and start < last:
+                            yield (
+                                first.astimezone(UTC),
+                                last.astimezone(UTC),
+                                event.status if owner == address else "tentative",
+                            )
+
+    def digits(self, address, start, end, minutes):
+        slot, entries = timedelta(minutes=minutes), list(self.entries(address, start, end))
+        slots = (start + index * slot for index in range((end - start) // slot))
+        return "".join(
+            "2" if any(a < t + slot and t < b and s != "free" for a, b, s in entries) else "0" for t in slots
+        )
+
+    def is_throttled(self):
+        throttled, self.throttle = self.throttle > 0, max(0, self.throttle - 1)
+        return throttled
+
+    def loses_answer(self, name):
+        self.requests.append(name)
+        if lost := self.lose_answer_to == name:
+            self.lose_answer_to = None
+        return lost
