@@ -69,6 +69,7 @@ class Settings(BaseSettings):
     webhook_secret: SecretStr | None = None
     api_token: SecretStr | None = None
     secret_key: SecretStr | None = None
+    mailgun_signing_key: SecretStr | None = None
 
     database_url: Annotated[SecretStr, _url_of("postgresql", "postgres", "sqlite")] | None = None
     broker_url: Annotated[SecretStr, _url_of("redis", "rediss")] | None = None
@@ -93,12 +94,19 @@ class Settings(BaseSettings):
         given = {name: getattr(self, name) for name in get_args(SecretName)}
         return Vault(self.data_dir, {name: value.get_secret_value() for name, value in given.items() if value})
 
+    @property
+    def base_url(self) -> str:
+        """Where people reach the web pages, without a closing slash."""
+        host = f"[{self.host}]" if ":" in self.host else self.host
+        return str(self.public_url or f"http://{host}:{self.port}").rstrip("/")
+
     def store(self, values: Mapping[str, str], *, secret: bool = False) -> None:
-        """Write variables to the settings file, encrypted if they are `secret`."""
+        """Write variables to the settings file, encrypted if they are `secret`. They apply to this process too."""
         path = private_folder(self.data_dir) / FILE_NAME
         path.touch(0o600)
         for name, value in values.items():
             set_key(path, name, self.vault.seal(value) if secret else value)
+        os.environ.update(values)
 
 
 def load_settings() -> Settings:

@@ -26,8 +26,8 @@ _ADD_RAW = insert(raw_mail)
 def accept(service: Service, raw: bytes, source: str, evidence: dict[str, Any] | None = None) -> int:
     """Commit a raw mail and its job, and return its number. The same delivery again changes nothing.
 
-    `evidence` is what the provider or mailbox says about the sender: `{"provider": {"status", "reason"}}` or
-    `{"microsoft": True}`. Only the bytes identify a delivery here, since a Message-ID is anyone's to copy.
+    `evidence` is what the provider or mailbox says about the sender, as `verify` takes it. Only the bytes
+    identify a delivery here, since a Message-ID is anyone's to copy.
     """
     if not raw or raw.isspace():
         raise InputError("The message is empty. Send the raw mail, headers and body.")

@@ -60,11 +60,8 @@ def read_batch(service: Service, batch: Sequence[Job]) -> None:
 
 def _open(service: Service, db: Connection, job: Job) -> Opened:
     stored = db.execute(_RAW, {"number": job.message}).one()
-    mail, evidence = read_mail(stored.raw), stored.evidence or {}
-    provider = Verdict(**evidence["provider"]) if evidence.get("provider") else None
-    verdict = verify(
-        stored.raw, service.settings.authserv_id, microsoft=bool(evidence.get("microsoft")), provider=provider
-    )
+    mail = read_mail(stored.raw)
+    verdict = verify(stored.raw, service.settings.authserv_id, stored.evidence)
     return mail, verdict, threads.message_for(service, db, mail, job.created_at)
 
 

@@ -22,31 +22,30 @@ class Runner:
     def __init__(self, service: Service, stages: Mapping[str, Stage]) -> None:
         self.service = service
         self.stages = stages
-        self.stopping = False
+        self._stopping = False
         self._lock = threading.Lock()
         self._threads = Counter[str]()
         self._missed: set[str] = set()
         self._claims: dict[str, tuple[float, list[Job]]] = {}
 
-    def drain(self, stage: str) -> None:
+    def drain(self, stage: str | None) -> None:
         """Run a stage until nothing waits, and then, without a trip through the broker, the stages that follow."""
-        todo = {stage}
-        while todo and not self.stopping:
-            name = next(name for name in self.stages if name in todo)
-            todo.remove(name)
-            if self._enter(name):
-                try:
-                    due, backlog = self._run_batch(name)
-                finally:
-                    missed = self._leave(name)
-                todo |= due
-                if backlog or missed:
-                    todo.add(name)
+        while stage and not self._stopping and self._enter(stage):
+            try:
+                todo, backlog = self._run_batch(stage)
+            finally:
+                missed = self._leave(stage)
+            if backlog or missed:
+                todo.add(stage)
             # This thread goes on with one stage, and others are told of the rest.
-            kept = next((name for name in self.stages if name in todo), None)
-            for other in todo - {kept}:
-                self.service.wake(other)
-            todo = {kept} if kept else set()
+            stage = next((name for name in self.stages if name in todo), None)
+            for other in todo:
+                if other != stage:
+                    self.service.wake(other)
+
+    def stop(self) -> None:
+        """Finish the running batches and start no more."""
+        self._stopping = True
 
     def renew_leases(self) -> None:
         """Keep the running jobs from being given to another worker."""

@@ -29,4 +29,4 @@ def send(service: Service, job: Job) -> None:
 
 @cache
 def _transport(settings: Settings) -> Transport:
-    return open_transport(settings.data_dir, settings.address)
+    return open_transport(settings)

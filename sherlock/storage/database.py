@@ -93,6 +93,12 @@ class Database:
                     db.connection.rollback()
                 raise
 
+    def check(self) -> str:
+        """Try the database and describe it in a line."""
+        with self.read() as db:
+            db.exec_driver_sql("SELECT 1 FROM alembic_version")
+        return f"SQLite at {self.engine.url.database}" if self.embedded else "PostgreSQL"
+
     def scrub(self) -> None:
         """After a deletion, empty SQLite's write-ahead log, which still holds the deleted text."""
         if self.embedded:

@@ -1,0 +1,108 @@
+"""`sherlock queue`."""
+
+import json
+from collections.abc import Callable, Iterable
+from typing import Any, get_args
+
+import click
+from sqlalchemy import Connection
+
+from sherlock.errors import InputError
+from sherlock.service import readings
+from sherlock.service.context import open_service
+from sherlock.storage import queue
+
+
+def _filters(function: Callable[..., None]) -> Callable[..., None]:
+    for option in (
+        click.option("--search", help="Only jobs with this in their sender, subject, Message-ID or reason."),
+        click.option("--cause", help="Only jobs with this cause, such as unregistered or outage."),
+        click.option("--stage", help="Only jobs at this stage."),
+        click.option("--state", type=click.Choice(get_args(queue.State)), help="Only jobs in this state."),
+    ):
+        function = option(function)
+    return function
+
+
+@click.group()
+def command() -> None:
+    """List, retry or discard the jobs that failed or are held."""
+
+
+@command.command("list")
+@click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+@_filters
+def list_jobs(as_json: bool, **filters: Any) -> None:
+    """Show the retry queue, newest first."""
+    with open_service().read() as db:
+        entries = queue.listed(db, **filters)
+    if as_json:
+        click.echo(json.dumps([entry.model_dump(mode="json") for entry in entries], indent=2))
+    else:
+        click.echo("\n".join(map(_describe, entries)) or "No jobs.")
+
+
+@command.command()
+@click.argument("job_id", metavar="ID", type=int)
+def show(job_id: int) -> None:
+    """Show a job with its error history."""
+    with open_service().read() as db:
+        if not (entry := queue.get(db, job_id)):
+            raise InputError(f"There is no job {job_id}.")
+        click.echo(_describe(entry))
+        for attempt in queue.history(db, job_id):
+            click.echo(_printable(f"    {attempt.at:%Y-%m-%d %H:%M:%S} UTC  {attempt.stage}: {attempt.reason}"))
+
+
+@command.command()
+@click.argument("ids", metavar="ID...", nargs=-1, type=int)
+@click.option("--all", "everything", is_flag=True, help="Every job that the filters match.")
+@_filters
+def retry(ids: tuple[int, ...], everything: bool, **filters: Any) -> None:
+    """Run jobs again."""
+    _settle(queue.retry, "Retrying", ids, everything, filters)
+
+
+@command.command()
+@click.argument("ids", metavar="ID...", nargs=-1, type=int)
+@click.option("--all", "everything", is_flag=True, help="Every job that the filters match.")
+@_filters
+def discard(ids: tuple[int, ...], everything: bool, **filters: Any) -> None:
+    """Give jobs up."""
+    _settle(queue.discard, "Discarded", ids, everything, filters)
+
+
+@command.command()
+@click.argument("job_id", metavar="ID", type=int)
+def release(job_id: int) -> None:
+    """Let a mail that is held for review go on as it was read."""
+    readings.release(open_service(), job_id, "cli")
+    click.echo(f"Released job {job_id}.")
+
+
+def _settle(
+    action: Callable[[Connection, Iterable[int], str], list[int]],
+    verb: str,
+    ids: tuple[int, ...],
+    everything: bool,
+    filters: dict[str, Any],
+) -> None:
+    if bool(ids) == everything or (ids and any(filters.values())):
+        raise click.UsageError("Give either job ids, or --all with any filters.")
+    with open_service().write() as db:
+        settled = action(db, ids or [entry.id for entry in queue.listed(db, **filters)], "cli")
+    click.echo(f"{verb} {len(settled)} job{'' if len(settled) == 1 else 's'}.")
+    if missing := sorted(set(ids) - set(settled)):
+        raise InputError(f"Not in the retry queue: {', '.join(map(str, missing))}.")
+
+
+def _describe(entry: queue.Entry) -> str:
+    tries = f"attempts: {entry.attempts}" + (f", next at {entry.next_try:%H:%M:%S} UTC" if entry.next_try else "")
+    about = f"{entry.sender or 'unknown sender'}: {entry.subject}" if entry.message else f"meeting {entry.meeting_id}"
+    lines = f"{entry.id}  {entry.state} at {entry.stage} ({entry.cause}; {tries})  {about}", f"    {entry.reason}"
+    return "\n".join(map(_printable, lines))
+
+
+def _printable(text: str) -> str:
+    """A stranger's subject must not steer the terminal."""
+    return "".join(character if character.isprintable() else " " for character in text)

@@ -1,0 +1,132 @@
+"""`sherlock user`."""
+
+import json
+from dataclasses import replace
+from typing import Any
+
+import click
+from pydantic import ValidationError
+
+from sherlock.connectors.factory import check_calendar_spec, describe_calendar
+from sherlock.errors import InputError
+from sherlock.scheduling.preferences import Preferences
+from sherlock.service.calendars import feed_url
+from sherlock.service.context import Service, open_service
+from sherlock.settings import plain_address
+from sherlock.storage import admins, users
+from sherlock.storage.users import User
+
+DAYS = ("mon", "tue", "wed", "thu", "fri", "sat", "sun")
+
+
+@click.group()
+def command() -> None:
+    """Manage the people who may delegate to the assistant."""
+
+
+@command.command()
+@click.argument("email")
+@click.option("--timezone", help="An IANA zone, such as Europe/London. Required for a new user.")
+@click.option("--calendar", metavar="builtin|URL", help="builtin, exchange, graph, a CalDAV or ICS URL, or none.")
+@click.option("--name", help="Their name, for the assistant's letters.")
+@click.option("--locale", help="How they write dates, such as en-GB.")
+@click.option("--alias", "aliases", multiple=True, help="Another address of theirs; repeatable.")
+@click.option(
+    "--assistant", "assistants", multiple=True, help="The address of someone who keeps their diary; repeatable."
+)
+@click.option("--hours", metavar="09:00-17:00", help="Their working hours.")
+@click.option("--days", metavar="mon,tue,...", help="Their working days.")
+@click.option("--duration", "duration_minutes", type=int, help="Minutes for a meeting whose length is not given.")
+@click.option("--buffer", "buffer_minutes", type=int, help="Minutes to keep free around their events.")
+@click.option("--notice", "notice_minutes", type=int, help="Minutes of notice that they need.")
+@click.option("--holidays", metavar="GB-SCT|none", help="Whose public holidays they keep.")
+@click.option("--place", help="Where they meet by default.")
+@click.option("--video-link", help="Their standing video link.")
+def add(email: str, **options: Any) -> None:
+    """Register EMAIL, or change the given parts of their profile."""
+    register(open_service(), email, {name: value for name, value in options.items() if value not in (None, ())})
+
+
+def register(service: Service, email: str, given: dict[str, Any]) -> None:
+    """Save a user with the options of `sherlock user add`."""
+    email = plain_address(email)
+    profile = {name: given.pop(name) for name in ("timezone", "calendar", "name", "locale", "aliases") if name in given}
+    if profile.get("calendar") == "none":
+        profile["calendar"] = None
+    elif "calendar" in profile:
+        check_calendar_spec(profile["calendar"])
+    with service.write() as db:
+        known = users.get(db, service.vault, email)
+        if not known and "timezone" not in profile:
+            raise InputError("A new user needs --timezone, such as --timezone Europe/London.")
+        user = replace(known or User(email, profile["timezone"]), **profile)
+        user = replace(user, preferences=_preferences(user.preferences, given))
+        users.save(db, service.vault, user)
+        admins.record(db, "cli", "change user" if known else "add user", user.email)
+    click.echo(f"{'Updated' if known else 'Added'} {user.email} ({user.timezone}).")
+    if profile.get("calendar") == "builtin":
+        click.echo(f"Their private calendar feed is {feed_url(service, user.email)}")
+
+
+@command.command("list")
+@click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+def list_users(as_json: bool) -> None:
+    """Show every user."""
+    service = open_service()
+    with service.read() as db:
+        everyone = users.listed(db, service.vault)
+    rows = [
+        {"email": u.email, "timezone": u.timezone, "calendar": u.calendar and describe_calendar(u.calendar)}
+        | {"name": u.name, "locale": u.locale, "aliases": u.aliases, "preferences": u.preferences}
+        for u in everyone
+    ]
+    lines = [f"{row['email']}\t{row['timezone']}\t{row['calendar'] or 'no calendar'}" for row in rows]
+    click.echo(json.dumps(rows, indent=2) if as_json else "\n".join(lines) or "There are no users yet.")
+
+
+@command.command()
+@click.argument("email")
+def remove(email: str) -> None:
+    """Stop EMAIL from delegating. Their meetings stay; `sherlock erase` deletes those too."""
+    with open_service().write() as db:
+        if not users.remove(db, email):
+            raise InputError(f"{email} is not a registered user.")
+        admins.record(db, "cli", "remove user", email.lower())
+    click.echo(f"Removed {email}.")
+
+
+@command.command()
+@click.argument("email")
+def token(email: str) -> None:
+    """Print a new personal token for the add-in. It replaces EMAIL's last one."""
+    with open_service().write() as db:
+        issued = users.issue_token(db, email)
+        admins.record(db, "cli", "issue token", email.lower())
+    click.echo(issued)
+
+
+@command.command()
+@click.argument("email")
+@click.option("--renew", is_flag=True, help="Make a new address, and end access through the old one.")
+def feed(email: str, renew: bool) -> None:
+    """Print the private address of EMAIL's built-in calendar."""
+    service = open_service()
+    with service.read() as db:
+        if not (user := users.get(db, service.vault, email)):
+            raise InputError(f"{email} is not a registered user.")
+    click.echo(feed_url(service, user.email, renew=renew))
+
+
+def _preferences(stored: dict[str, Any], given: dict[str, Any]) -> dict[str, Any]:
+    if hours := given.pop("hours", None):
+        given["work_start"], _, given["work_end"] = (part.strip().zfill(5) for part in hours.partition("-"))
+    if days := given.pop("days", None):
+        names = [day.strip().lower() for day in days.split(",")]
+        if not set(names) <= set(DAYS):
+            raise InputError(f"--days takes a list of {', '.join(DAYS)}, with commas between.")
+        given["work_days"] = sorted({DAYS.index(name) for name in names})
+    try:
+        return Preferences(**stored | given).model_dump(mode="json", exclude_unset=True)
+    except ValidationError as error:
+        fault = error.errors()[0]
+        raise InputError(f"Bad {next(iter(fault['loc']), 'preference')}: {fault['msg']}") from None

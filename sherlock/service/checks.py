@@ -1,0 +1,104 @@
+"""What `sherlock doctor` checks. A check returns a line, or raises an error that says how to mend the fault."""
+
+import socket
+from collections.abc import Callable, Iterator
+from contextlib import closing
+from functools import partial
+
+from sherlock.connectors.factory import open_mailbox, open_transport
+from sherlock.connectors.http import reaching
+from sherlock.errors import SherlockError
+from sherlock.message import Message
+from sherlock.service.broker import check_broker
+from sherlock.service.calendars import open_calendar
+from sherlock.service.context import Service, open_service
+from sherlock.settings import Settings
+from sherlock.storage import admins, users
+from sherlock.storage.database import now
+from sherlock.storage.overview import overview
+
+STALLED_SECONDS = 60
+
+Check = Callable[[], str]
+
+
+class Advice(SherlockError):
+    """Nothing is broken, but something is likely to be missing."""
+
+
+def checks(settings: Settings) -> Iterator[tuple[str, Check]]:
+    """Each check with its name. Those that need the database follow only once it has opened."""
+    opened: list[Service] = []
+
+    def database() -> str:
+        opened.append(open_service(settings))
+        return opened[0].database.check()
+
+    yield "Database", database
+    yield "Broker", partial(check_broker, settings)
+    yield "Address", partial(_address, settings)
+    yield "Reader", partial(_reader, settings)
+    yield "Mail in", partial(_mailbox, settings)
+    yield "Mail out", lambda: open_transport(settings).check()
+    yield "Scheduler", partial(_scheduler, settings)
+    for service in opened:
+        everyone: list[users.User] = []
+        yield "People", partial(_people, service, everyone)
+        for user in everyone:
+            if user.calendar:
+                yield f"Calendar of {user.email}", partial(_calendar, service, user)
+        yield "Jobs", partial(_jobs, service)
+
+
+def _address(settings: Settings) -> str:
+    if "address" not in settings.model_fields_set:
+        raise Advice("None is set. Run `sherlock init`, or set SHERLOCK_ADDRESS.")
+    believed = f"{settings.authserv_id} or by " if settings.authserv_id else ""
+    return f"{settings.address}; senders are verified by {believed}their DKIM signature."
+
+
+def _reader(settings: Settings) -> str:
+    from sherlock.reader import Reader
+
+    Reader(negation=settings.negation, device=settings.device).read(Message("Can we meet tomorrow?", now(), "UTC"))
+    return f"The model runs on {settings.device}, with {settings.negation} negation."
+
+
+def _mailbox(settings: Settings) -> str:
+    if (mailbox := open_mailbox(settings)) is None:
+        return f"No mailbox is set, so mail must be posted to {settings.base_url}/inbound/mime."
+    with closing(mailbox):
+        return mailbox.check()
+
+
+def _calendar(service: Service, user: users.User) -> str:
+    return open_calendar(service, str(user.calendar), user.email, user.timezone).check()
+
+
+def _scheduler(settings: Settings) -> str:
+    if not (url := settings.scheduler_url):
+        return "Sherlock negotiates and books by itself."
+    host = str(url.host).strip("[]")
+    with reaching("SHERLOCK_SCHEDULER_URL"), socket.create_connection((host, url.port), timeout=5):
+        return f"{host} takes connections on port {url.port}."
+
+
+def _people(service: Service, everyone: list[users.User]) -> str:
+    with service.read() as db:
+        everyone += users.listed(db, service.vault)
+        logins = admins.names(db)
+    if not everyone:
+        raise Advice("Nobody is registered. Run `sherlock user add EMAIL --timezone ZONE`.")
+    if not logins:
+        raise Advice("There is no login for the admin pages. Run `sherlock admin add NAME`.")
+    return f"Users: {len(everyone)}. Admins: {len(logins)}."
+
+
+def _jobs(service: Service) -> str:
+    with service.read() as db:
+        figures = overview(db)
+    if figures.oldest_seconds > STALLED_SECONDS:
+        raise Advice(f"A job has been due for {figures.oldest_seconds:.0f} s. Is `sherlock serve` running?")
+    if stuck := sum(count for (_, state), count in figures.depth.items() if state in ("failed", "held")):
+        raise Advice(f"Failed or held: {stuck}. See `sherlock queue list`.")
+    return "None is failed, held or overdue."

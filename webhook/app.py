@@ -1,0 +1,63 @@
+"""The Flask app."""
+
+import logging
+from importlib.metadata import version
+
+from apiflask import APIFlask
+from flask import Response, request
+from flask.typing import ResponseReturnValue
+
+from sherlock.errors import InputError, PassingError
+from sherlock.mail.limits import MAX_MAIL_BYTES
+from sherlock.service.context import Service
+from sherlock.service.outcomes import DATABASE_OUTAGES
+from webhook import feed, health, inbound, notifications
+from webhook.api import meetings, queue
+
+BLUEPRINTS = [
+    inbound.blueprint,
+    meetings.blueprint,
+    queue.blueprint,
+    health.blueprint,
+    feed.blueprint,
+    notifications.blueprint,
+]
+
+log = logging.getLogger(__name__)
+
+
+class App(APIFlask):
+    def log_exception(self, exc_info: object) -> None:
+        """Name the route instead of the path, which may hold a token."""
+        log.exception("the request failed", extra={"endpoint": request.endpoint})
+
+
+def create_app(service: Service) -> APIFlask:
+    app = App("webhook", title="Sherlock", version=version("sherlock-scheduler"), docs_path=None)
+    app.config["OPENAPI_VERSION"] = "3.1.0"
+    app.config["MAX_CONTENT_LENGTH"] = 3 * MAX_MAIL_BYTES  # A provider's encoding may triple a mail.
+    app.secret_key = service.vault.derive("sessions")
+    app.extensions["sherlock"] = service
+    for blueprint in BLUEPRINTS:
+        app.register_blueprint(blueprint)
+    app.register_error_handler(InputError, _refused)
+    for outage in (PassingError, *DATABASE_OUTAGES):
+        app.register_error_handler(outage, _unavailable)
+    app.after_request(_protect)
+    return app
+
+
+def _refused(error: InputError) -> ResponseReturnValue:
+    return {"message": str(error), "detail": {}}, 400
+
+
+def _unavailable(error: Exception) -> ResponseReturnValue:
+    log.warning("the request met an outage", extra={"endpoint": request.endpoint, "error": type(error).__name__})
+    message = str(error) if isinstance(error, PassingError) else "The database is out of reach. Try again."
+    return {"message": message, "detail": {}}, 503, {"Retry-After": "5"}
+
+
+def _protect(response: Response) -> Response:
+    response.headers.setdefault("X-Content-Type-Options", "nosniff")
+    response.headers.setdefault("Cache-Control", "no-store")
+    return response

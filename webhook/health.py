@@ -1,0 +1,58 @@
+"""Health, readiness and Prometheus metrics."""
+
+from collections.abc import Iterator
+
+from apiflask import APIBlueprint
+from flask import Response
+from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
+from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, Metric
+from prometheus_client.registry import Collector
+
+from sherlock.service.broker import QUEUES, check_broker
+from sherlock.storage.overview import overview
+from webhook.context import api_auth, service
+
+blueprint = APIBlueprint("health", __name__, tag="Operations")
+
+
+@blueprint.get("/healthz")
+@blueprint.doc(responses={503: "The database is out of reach."})
+def health() -> dict[str, str]:
+    """Whether mail can be taken, which needs only the database."""
+    service().database.check()
+    return {"status": "ok"}
+
+
+@blueprint.get("/readyz")
+@blueprint.doc(responses={503: "The database or the broker is out of reach."})
+def readiness() -> dict[str, str]:
+    """Whether mail can also be worked on, which needs the broker too."""
+    check_broker(service().settings)
+    return health()
+
+
+@blueprint.get("/metrics")
+@blueprint.auth_required(api_auth)
+def metrics() -> Response:
+    """Prometheus metrics for the whole service."""
+    return Response(generate_latest(_Figures()), content_type=CONTENT_TYPE_LATEST)
+
+
+class _Figures(Collector):
+    """Read from the database, so that every web process gives the same answer."""
+
+    def collect(self) -> Iterator[Metric]:
+        with service().read() as db:
+            figures = overview(db)
+        yield CounterMetricFamily("sherlock_messages_received", "Mails stored.", figures.received)
+        depth = GaugeMetricFamily("sherlock_jobs", "Unfinished jobs.", labels=["stage", "state"])
+        for stage in QUEUES:
+            for state in ("waiting", "running", "retrying", "failed", "held"):
+                depth.add_metric([stage, state], figures.depth.get((stage, state), 0))
+        yield depth
+        yield GaugeMetricFamily("sherlock_oldest_job_seconds", "The longest wait of a due job.", figures.oldest_seconds)
+        latency = GaugeMetricFamily("sherlock_latency_seconds", "From receipt to decision.", labels=["quantile"])
+        for quantile in (0.5, 0.95, 0.99):
+            if (seconds := figures.latency(quantile)) is not None:
+                latency.add_metric([str(quantile)], seconds)
+        yield latency

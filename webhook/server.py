@@ -1,0 +1,51 @@
+"""The web process: `python -m webhook.server FD` runs gunicorn on the listening socket with that descriptor."""
+
+import gc
+import sys
+from typing import Any
+
+from celery import Celery
+from flask import Flask
+from gunicorn.app.base import BaseApplication
+
+from sherlock.service.broker import with_broker
+from sherlock.service.context import open_service
+from sherlock.service.logs import start_logging
+from webhook.app import create_app
+
+
+class Server(BaseApplication):
+    """Serves an app that is already built. It has opened no connection yet, so forking is safe."""
+
+    def __init__(self, app: Flask, options: dict[str, Any]) -> None:
+        self.app, self.options = app, options
+        super().__init__()
+
+    def load_config(self) -> None:
+        for name, value in self.options.items():
+            self.cfg.set(name, value)
+
+    def load(self) -> Flask:
+        return self.app
+
+
+def main(descriptor: str) -> None:
+    service = with_broker(open_service(migrate=False), Celery("sherlock"))
+    app = create_app(service)
+    options = {
+        "bind": f"fd://{descriptor}",
+        "workers": service.settings.web_workers,
+        "worker_class": "gthread",
+        "threads": 12,
+        "keepalive": 75,
+        "graceful_timeout": 1,
+        "control_socket_disable": True,
+        "loglevel": "warning",
+    }
+    start_logging(service.settings.log_level)
+    gc.freeze()
+    Server(app, options).run()
+
+
+if __name__ == "__main__":
+    main(sys.argv[1])

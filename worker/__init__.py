@@ -1,0 +1,1 @@
+"""The background processes: Celery workers, the sweeper and mailbox listeners."""

@@ -1,0 +1,35 @@
+"""The sweeper: `python -m worker.sweeper`. Several may run at once."""
+
+import logging
+import time
+
+from celery import Celery
+
+from sherlock.service.broker import with_broker
+from sherlock.service.context import open_service
+from sherlock.service.logs import start_logging
+from sherlock.service.sweep import purge, sweep
+
+SWEEP_SECONDS = 0.5
+PURGE_SECONDS = 60
+
+log = logging.getLogger("worker.sweeper")
+
+
+def main() -> None:
+    service = with_broker(open_service(migrate=False), Celery("sherlock"))
+    start_logging(service.settings.log_level)
+    purge_at = 0.0
+    while True:
+        try:
+            sweep(service)
+            if time.monotonic() >= purge_at and not purge(service):
+                purge_at = time.monotonic() + PURGE_SECONDS
+        except Exception:
+            log.exception("the sweep failed and will be repeated")
+            time.sleep(1)
+        time.sleep(SWEEP_SECONDS)
+
+
+if __name__ == "__main__":
+    main()
