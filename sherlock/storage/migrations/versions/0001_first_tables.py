@@ -128,6 +128,16 @@ def upgrade() -> None:
     )
     op.create_index(op.f("ix_addresses_email"), "addresses", ["email"], unique=False)
     op.create_table(
+        "claims",
+        sa.Column("meeting_id", sa.Text(), nullable=False),
+        sa.Column("email", sa.Text(), nullable=False),
+        sa.Column("starts_at", sa.DateTime(timezone=True), nullable=False),
+        sa.Column("ends_at", sa.DateTime(timezone=True), nullable=False),
+        sa.ForeignKeyConstraint(["meeting_id"], ["meetings.id"], name=op.f("fk_claims_meeting_id"), ondelete="CASCADE"),
+    )
+    op.create_index(op.f("ix_claims_email_ends_at"), "claims", ["email", "ends_at"], unique=False)
+    op.create_index(op.f("ix_claims_meeting_id"), "claims", ["meeting_id"], unique=False)
+    op.create_table(
         "fingerprints",
         sa.Column("fingerprint", sa.Text(), nullable=False),
         sa.Column("message", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),
