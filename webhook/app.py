@@ -12,12 +12,13 @@ from sherlock.mail.limits import MAX_MAIL_BYTES
 from sherlock.service.context import Service
 from sherlock.service.outcomes import DATABASE_OUTAGES
 from webhook import feed, health, inbound, notifications
-from webhook.api import meetings, queue
+from webhook.api import meetings, queue, why
 
 BLUEPRINTS = [
     inbound.blueprint,
     meetings.blueprint,
     queue.blueprint,
+    why.blueprint,
     health.blueprint,
     feed.blueprint,
     notifications.blueprint,

@@ -62,7 +62,7 @@ def _open(service: Service, db: Connection, job: Job) -> Opened:
     stored = db.execute(_RAW, {"number": job.message}).one()
     mail = read_mail(stored.raw)
     verdict = verify(stored.raw, service.settings.authserv_id, stored.evidence)
-    return mail, verdict, threads.message_for(service, db, mail, job.created_at)
+    return mail, verdict, threads.message_for(service, db, mail, verdict, job.created_at)
 
 
 def _read_and_store(service: Service, opened: Sequence[tuple[Job, Opened]]) -> None:

@@ -20,7 +20,7 @@ def send(service: Service, job: Job) -> None:
         raw = db.scalar(select(outbox.c.raw).where(outbox.c.message_id == message_id))
     if raw is None:  # Erased in the meantime.
         return
-    transport = _transport(service.settings)
+    transport = transport_for(service.settings)
     transport.send(raw, message_id)
     with service.finishing(job) as db:
         sent = {"sent_at": now(), "delivered": transport.delivers}
@@ -28,5 +28,6 @@ def send(service: Service, job: Job) -> None:
 
 
 @cache
-def _transport(settings: Settings) -> Transport:
+def transport_for(settings: Settings) -> Transport:
+    """The process's way out for mail."""
     return open_transport(settings)

@@ -1,0 +1,110 @@
+"""The event of a meeting that has its time, and the letters that go with each change to it."""
+
+from dataclasses import replace
+from datetime import datetime
+
+from sherlock.event import Attendee, Event
+from sherlock.scheduling import wording
+from sherlock.scheduling.meeting import Meeting, Person, Phase
+from sherlock.scheduling.post import answer_privately, tell_organizer, write
+from sherlock.scheduling.recurrence import rule_from
+from sherlock.windows import Window
+
+
+def standing_slot(meeting: Meeting) -> Window | None:
+    """Where the event belongs, or None if there should be none."""
+    return None if meeting.phase is Phase.CANCELLED else meeting.agreed or meeting.booked
+
+
+def event_of(meeting: Meeting, slot: Window) -> Event:
+    """The event as the organizer's calendar holds it."""
+    zone = meeting.zone(meeting.organizer)
+    return Event(
+        uid=meeting.uid,
+        start=slot.start,
+        end=slot.end,
+        timezone=zone.key,
+        summary=meeting.title,
+        organizer=meeting.organizer.email,
+        attendees=tuple(Attendee(guest.email, guest.name, not guest.needed) for guest in meeting.guests),
+        location=meeting.place,
+        rrule=meeting.rrule and rule_from(meeting.rrule, slot.start, zone),
+        sequence=meeting.sequence - 1,
+    )
+
+
+def invitation_of(meeting: Meeting, slot: Window, cancelled_for: tuple[str, ...] = ()) -> Event:
+    """The event as the assistant mails it. Answers go to its organizer, so that is the assistant."""
+    event = event_of(meeting, slot)
+    attendees = (Attendee(meeting.organizer.email, meeting.organizer.name), *event.attendees)
+    return replace(event, organizer=meeting.assistant.email, attendees=tuple(map(Attendee, cancelled_for)) or attendees)
+
+
+def announce(meeting: Meeting, now: datetime, *, inviting: bool) -> None:
+    """The calendar now agrees with the meeting: tell the people. `inviting` is off where the calendar's server does."""
+    before, slot = meeting.booked, standing_slot(meeting)
+    attending = meeting.attendees if slot else []
+    dropped = [
+        meeting.person(email) or Person(email) for email in meeting.invited if email not in {p.email for p in attending}
+    ]
+    title = f"“{meeting.title}”"
+    if before and dropped and (inviting or not slot):
+        news = (
+            f"You're no longer needed at {title}" if slot else f"{meeting.organizer.first_name} has cancelled {title}"
+        )
+        write(
+            meeting,
+            dropped,
+            f"{news}, which was set for {_times(meeting, before, dropped)}.",
+            method="CANCEL" if inviting else None,
+        )
+    if slot:
+        moved = before is not None and before.start != slot.start
+        news = "has moved to" if moved else "has been updated. It's on" if before else "is booked for"
+        helpers = [person for person in meeting.people if person.role == "helper"]
+        write(
+            meeting,
+            attending,
+            f"{title} {news} {_times(meeting, slot, attending)} ({wording.particulars(meeting)}).",
+            meeting.place and f"Where: {meeting.place}",
+            "" if inviting else f"The invitation comes from {meeting.organizer.first_name}'s calendar.",
+            cc=helpers,
+            method="REQUEST" if inviting else None,
+        )
+        for person in meeting.people:
+            person.response = None if moved or not before else person.response
+            person.asked = person.asked and not meeting.agreed
+    meeting.booked, meeting.announced = slot or before, meeting.sequence
+    meeting.announced_at, meeting.followed = now, False
+    meeting.invited = [person.email for person in attending]
+    if meeting.phase is Phase.AGREED and slot:
+        meeting.insisted = False
+        meeting.enter(Phase.BOOKED, f"Booked for {wording.when(slot.start, meeting.zone(meeting.organizer))}.")
+    meeting.unanswered = {email: mail for email, mail in meeting.unanswered.items() if email == meeting.organizer.email}
+    answer_privately(meeting, f"Done. Everyone has been sent the {'invitation' if slot else 'cancellation'}.")
+
+
+def lose_slot(meeting: Meeting) -> None:
+    """The agreed time was taken at the last moment, so the search goes on."""
+    meeting.enter(Phase.COLLECTING, "The agreed time was no longer free.")
+    meeting.sequence -= 1
+    for guest in meeting.guests:
+        guest.spoke = True
+
+
+def follow_calendar(meeting: Meeting, found: Window | None) -> None:
+    """Go along with an event that the organizer moved or deleted in their calendar."""
+    if not found:
+        meeting.enter(Phase.CANCELLED, "The event was deleted in the calendar.")
+        meeting.sequence += 1
+        tell_organizer(meeting, f"“{meeting.title}” is gone from your calendar, so I'm treating it as cancelled.")
+    elif meeting.booked and (found.start, found.end) != (meeting.booked.start, meeting.booked.end):
+        meeting.minutes = max(1, round((found.end - found.start).total_seconds() / 60))
+        meeting.agree(found.start, "The event was moved in the calendar.")
+        meeting.followed = True
+
+
+def _times(meeting: Meeting, slot: Window, readers: list[Person]) -> str:
+    """The start in each reader's zone."""
+    zones = dict.fromkeys(meeting.zone(person) for person in readers)
+    return " / ".join(list(dict.fromkeys(wording.when(slot.start, zone) for zone in zones))[:4])

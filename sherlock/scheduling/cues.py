@@ -1,0 +1,100 @@
+"""Instructions in a mail's new text that are not about times: stop, cancel, book anyway, where to meet."""
+
+import re
+
+from sherlock.scheduling.preferences import Preferences
+
+LONGEST = 5000
+"""How many characters of a mail are searched for instructions."""
+
+_POLITE = r"(?:(?:please|pls|just|kindly|now|can you|could you|you can|let's|go ahead and)[\s,]+)*"
+_MEETING = r"(?:it|this(?: one)?|that|everything|(?:this|that|the|our)(?: whole| entire)? (?:meeting|call|invite|invitation|series))"
+_END = r"(?:[\s,]+(?:please|now|altogether|entirely|for now|thanks))*[ \t]*(?:[.!?,;\n—–]|- |$)"
+_STOP = (
+    r"(?:stop(?: (?:scheduling|emailing|mailing|looking|chasing|writing|working on)(?: \w+){0,2}| this)?"
+    r"|stand down|hold off|unsubscribe)"
+)
+_CANCEL = rf"(?:cancel(?: {_MEETING})?|call {_MEETING} off|call off {_MEETING}|scrap {_MEETING})"
+_TAKING_OVER = r"\b(?:I|we)(?:'ll| will| can) (?:take it from here|handle (?:it|this) (?:myself|ourselves))"
+
+ADDS = re.compile(r"\b(?:also|too(?! \w+(?<!thanks)(?<!if)\b)|as well|after all|in addition|additionally)\b", re.I)
+REPLACES = re.compile(r"\b(?:instead|only|make it|rather|scratch that|no longer)\b", re.I)
+ONLY = re.compile(r"\bonly\b", re.I)
+REOPENS = re.compile(r"\b(?:after all|actually|now|any ?day|any ?time|all week|whole|cleared|freed|opened up)\b", re.I)
+INSISTS = re.compile(r"\b(?:just book|book (?:\w+ ){1,4}(?:anyway|regardless)|(?:don't|no need to) wait)\b", re.I)
+BOOKS = re.compile(r"\b(?:book|send (?:\w+ ){0,4}invit\w+|put (?:\w+ ){1,4}calendars?|calendar invite)\b", re.I)
+AGREED = re.compile(
+    r"\b(?:as agreed|(?:we|we've|we have|I have|I) (?:already )?agreed|already (?:agreed|confirmed))\b", re.I
+)
+ASKS = re.compile(r"\b(?:(?:can|could|shall|should) we|would|does|how about|what about|ask|check|see if)\b", re.I)
+RETRIES = re.compile(
+    r"\b(?:try again|keep trying|ask again|nudge|chase|remind|carry on|resume|other (?:times|options)|more options)\b",
+    re.I,
+)
+ANOTHER = re.compile(r"\b(?:(?:another|second|separate|new) (?:meeting|call|session)|follow[- ]up)\b", re.I)
+SERIES = re.compile(
+    r"\b(?:series|all (?:of )?(?:them|future|the)|for good|altogether|from now on|going forward|permanently|recurring)\b",
+    re.I,
+)
+KEEPS = re.compile(
+    r"\b(?:keep|leave|stick with|stay with) (?:it as it is|it where it is|the (?:original|old|current|existing))\b",
+    re.I,
+)
+ADDRESS_TO_ADD = re.compile(r"\b(?:add|invite|include)\b[^.!?\n@]{0,60}?([\w.+-]{1,64}@[\w-]+(?:\.[\w-]+)+)", re.I)
+
+_LINK = re.compile(
+    r"https://(?:[\w-]+\.)*(?:zoom\.us|meet\.google\.com|teams\.(?:microsoft|live)\.com|webex\.com|whereby\.com"
+    r"|meet\.jit\.si|(?:meet|zoom|video)\.[\w.-]+)/[^\s<>\"]{0,500}[^\s<>\".,;:!?)]"
+    r"|(?i:link|dial-in|join)(?: is| at| here)?:? +(https://[^\s<>\"]{0,500}[^\s<>\".,;:!?)])"
+)
+_WHEN = r"(?:(?:Mon|Tues|Wednes|Thurs|Fri|Satur|Sun)day|January|February|March|April|May|June|July|August|September|October|November|December)"
+_PROPER = rf"(?!{_WHEN}\b|I\b)[A-Z][\w'&-]*(?: (?:(?:of|de|the|&) )?(?!{_WHEN}\b|I\b)[A-Z][\w'&-]*){{0,4}}"
+_PLACES = [
+    re.compile(r"\b(?:location|place|where|venue)(?::| is| will be) +(\S[^\n]{1,119}?)(?:\.(?: |$)|\n|$)", re.I),
+    re.compile(r"\b(?:in|at|to|book|use) (?:the )?((?i:(?:conference |meeting )?room) (?:[A-Z]\w*|\d[\w.]*\b))"),
+    re.compile(r"\b(?:in|at) (?:the (\w+ ?room\b|cafeteria|canteen|lobby)|((?:my|our) office))"),
+    re.compile(
+        rf"(?:\b(?i:meet|meeting|lunch|coffee|dinner|drinks|breakfast|it)|\d|[ap]m)\b[^.!?\n]{{0,50}}? at ((?:the )?{_PROPER})"
+    ),
+]
+_VIDEO = re.compile(r"\b(?:(?:on|over|via|by|a) (Zoom|Teams|Google Meet|Webex)|video|virtual(?:ly)?|online)\b", re.I)
+_PHONE = re.compile(r"\b(?:by phone|over the phone|phone call)\b", re.I)
+
+
+def plain(text: str) -> str:
+    """The part of a text that is searched, with straight apostrophes."""
+    return text[:LONGEST].replace("’", "'")
+
+
+def names(text: str, assistant: str) -> bool:
+    """Whether the assistant is spoken to or of."""
+    return bool(re.search(rf"\b{re.escape(assistant)}\b", text, re.I))
+
+
+def says_stop(text: str, assistant: str) -> bool:
+    """Whether the assistant is told to leave off."""
+    return _orders(text, assistant, _STOP) or (names(text, assistant) and bool(re.search(_TAKING_OVER, text, re.I)))
+
+
+def says_cancel(text: str, assistant: str) -> bool:
+    """Whether the assistant is told, in so many words, to cancel."""
+    return _orders(text, assistant, _CANCEL)
+
+
+def _orders(text: str, assistant: str, order: str) -> bool:
+    """Whether a sentence is that order and no more, given to the assistant by name or opening the mail."""
+    name = re.escape(assistant)
+    pattern = rf"(?:\b{name}[\s,:–—-]+|\A\s*){_POLITE}{order}(?:[\s,]+{name})?{_END}"
+    return bool(re.search(pattern, text, re.I))
+
+
+def place_in(text: str, wishes: Preferences) -> str | None:
+    """The place or link that a mail names. "On Zoom" means the user's own link, if they have one."""
+    if link := _LINK.search(text):
+        return link[1] or link[0]
+    for pattern in _PLACES:
+        if place := pattern.search(text):
+            return next(filter(None, place.groups())).strip()
+    if video := _VIDEO.search(text):
+        return wishes.video_link or video[1]
+    return "Phone" if _PHONE.search(text) else None

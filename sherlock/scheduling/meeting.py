@@ -1,0 +1,287 @@
+"""All that is known of one meeting, and the state machine that it moves through."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
+from datetime import datetime, timedelta
+from enum import StrEnum
+from typing import Any, Literal, Self
+from zoneinfo import ZoneInfo
+
+from pydantic import TypeAdapter
+
+from sherlock.mail.headers import Address, canonical
+from sherlock.reading import Evidence, Intent
+from sherlock.windows import DEFAULT_MINUTES, Window, Windows
+
+Status = Literal["collecting", "proposed", "booked", "cancelled", "failed"]
+Part = Literal["organizer", "required", "optional", "helper"]
+
+_TITLES = ("mr", "mrs", "ms", "mx", "dr", "prof", "professor", "sir", "rev", "the")
+
+
+class Phase(StrEnum):
+    """Where a meeting stands."""
+
+    COLLECTING = "collecting"  # Nothing is on the table yet.
+    PROPOSED = "proposed"  # Options are out, and answers are awaited.
+    STUCK = "stuck"  # No time fits, someone dropped out or nobody answers: the organizer has been told.
+    AGREED = "agreed"  # Everyone has accepted a time that is not on the calendar yet.
+    BOOKED = "booked"
+    CANCELLED = "cancelled"
+    STOPPED = "stopped"  # The organizer has taken over. A booked event stays.
+    FAILED = "failed"  # An outside scheduler gave up.
+
+
+_ANY_TIME = {Phase.COLLECTING, Phase.CANCELLED, Phase.STOPPED}
+_OUTCOMES = {Phase.BOOKED, Phase.FAILED}
+_NEGOTIATING = {Phase.PROPOSED, Phase.STUCK, Phase.AGREED}
+NEXT: dict[Phase, set[Phase]] = {
+    Phase.COLLECTING: _ANY_TIME | _NEGOTIATING | _OUTCOMES,
+    Phase.PROPOSED: _ANY_TIME | _NEGOTIATING | _OUTCOMES,
+    Phase.STUCK: _ANY_TIME | _NEGOTIATING | _OUTCOMES,
+    Phase.AGREED: _ANY_TIME | _OUTCOMES,
+    Phase.BOOKED: _ANY_TIME | _OUTCOMES | {Phase.AGREED},
+    Phase.FAILED: _ANY_TIME | _OUTCOMES,
+    Phase.STOPPED: _ANY_TIME,
+    Phase.CANCELLED: set(),
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Statement:
+    """What one mail says of one person's time.
+
+    Its offer replaces the person's earlier one unless it `adds`, and `lifts` their earlier refusals where it
+    covers them. `picks` are the starts that it agrees to. A `soft` one chooses among options and refuses nothing
+    else. `summary` is its gist for the assistant's letters; if it is `private`, some participant didn't get the mail.
+    """
+
+    message_id: str
+    sent: datetime
+    available: Windows = ()
+    unavailable: Windows = ()
+    evidence: tuple[Evidence, ...] = ()
+    picks: tuple[datetime, ...] = ()
+    adds: bool = False
+    lifts: bool = True
+    soft: bool = False
+    summary: str = ""
+    private: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Heard:
+    """What a mail asks for. `doubt` says why that must be confirmed first."""
+
+    intent: Intent
+    statement: Statement
+    minutes: int | None = None
+    rrule: str | None = None
+    doubt: str = ""
+
+
+@dataclass(slots=True)
+class Person:
+    """A participant. A `helper` doesn't attend, but gets the mail and answers for `speaks_for`.
+
+    `asked` says that their answer is awaited, `spoke` that they have said something not yet acted on, and `quiet`
+    that they get no reminders. `doubt` awaits their confirmation, and `wish`, a request to move, the organizer's.
+    `response` is their answer to the invitation. `letters` counts the mails that they were sent.
+    """
+
+    email: str
+    name: str = ""
+    role: Part = "required"
+    timezone: str | None = None
+    speaks_for: str | None = None
+    is_list: bool = False
+    statements: list[Statement] = field(default_factory=list)
+    doubt: Heard | None = None
+    wish: Statement | None = None
+    asked: bool = False
+    spoke: bool = False
+    quiet: bool = False
+    declined: bool = False
+    response: str | None = None
+    letters: int = 0
+
+    @property
+    def first_name(self) -> str:
+        """What to call them: their first name, or else their address."""
+        words = self.name.partition("(")[0].rpartition(",")[2].split() or self.name.replace(",", " ").split()
+        if not words or "@" in self.name:
+            local = self.email.partition("@")[0]
+            return local.capitalize() if local.isalpha() and not self.is_list else self.email
+        return " ".join(words) if words[0].rstrip(".").lower() in _TITLES or self.is_list else words[0]
+
+    @property
+    def needed(self) -> bool:
+        """Whether the meeting can't happen without them."""
+        return self.role in ("organizer", "required")
+
+
+@dataclass(frozen=True, slots=True)
+class Parent:
+    """A mail that the assistant can reply to."""
+
+    message_id: str
+    references: tuple[str, ...] = ()
+    subject: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Letter:
+    """A mail from the assistant. `method` makes it an invitation or a cancellation."""
+
+    message_id: str
+    to: tuple[str, ...]
+    cc: tuple[str, ...]
+    text: str
+    parent: Parent
+    method: Literal["REQUEST", "CANCEL"] | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Round:
+    """Numbered options, with the letters that carried them and the people who got those."""
+
+    starts: tuple[datetime, ...]
+    letters: tuple[str, ...]
+    readers: tuple[str, ...]
+
+
+@dataclass(slots=True)
+class Meeting:
+    """One meeting. The first of `people` is the organizer."""
+
+    assistant: Address
+    secret: str  # Makes the assistant's Message-IDs unguessable.
+    uid: str
+    title: str
+    thread: Parent  # The latest mail that wasn't private.
+    people: list[Person]
+    phase: Phase = Phase.COLLECTING
+    minutes: int = DEFAULT_MINUTES
+    place: str = ""
+    rrule: str | None = None
+    published: str = ""  # A digest of the latest published constraints.
+    outside: bool = False  # An outside scheduler has taken charge.
+
+    rounds: list[Round] = field(default_factory=list)
+    insisted: bool = False  # The organizer wants it booked without waiting for answers.
+    reminders: int = 0
+    remind_at: datetime | None = None
+    wake_at: datetime | None = None  # When the next look at the meeting is planned.
+
+    agreed: Window | None = None  # The time that is about to be put on the calendar.
+    followed: bool = False  # The agreed time came from the calendar.
+    booked: Window | None = None  # The time on the calendar. It stays during a move.
+    sequence: int = 0  # Counts the changes to the event. Those beyond `announced` are still to be carried out.
+    announced: int = 0
+    announced_at: datetime | None = None
+    invited: list[str] = field(default_factory=list)
+    written_to: str = ""  # Identifies the calendar that holds the event.
+
+    unanswered: dict[str, Parent] = field(default_factory=dict)  # Private mail that is owed an answer, by sender.
+    reported: list[str] = field(default_factory=list)  # Senders whose held mail the organizer was told of.
+    written: int = 0  # Counts letters.
+    outgoing: list[Letter] = field(default_factory=list)  # Whoever stores the meeting takes out these and `notes`.
+    notes: list[str] = field(default_factory=list)  # Lines for the timeline.
+
+    @property
+    def organizer(self) -> Person:
+        """Whoever asked for the meeting."""
+        return self.people[0]
+
+    @property
+    def attendees(self) -> list[Person]:
+        """The organizer and the guests, without helpers."""
+        return [person for person in self.people if person.role != "helper"]
+
+    @property
+    def guests(self) -> list[Person]:
+        """Those who attend, apart from the organizer."""
+        return self.attendees[1:]
+
+    @property
+    def length(self) -> timedelta:
+        """How long the meeting lasts."""
+        return timedelta(minutes=self.minutes)
+
+    @property
+    def negotiating(self) -> bool:
+        """Whether a time is being sought."""
+        return self.phase in (Phase.COLLECTING, Phase.PROPOSED, Phase.STUCK)
+
+    @property
+    def status(self) -> Status:
+        """The phase as the API reports it."""
+        match self.phase:
+            case Phase.COLLECTING | Phase.STUCK:
+                return "collecting"
+            case Phase.PROPOSED | Phase.AGREED:
+                return "proposed"
+            case Phase.BOOKED:
+                return "booked"
+            case Phase.STOPPED if self.booked:
+                return "booked"
+            case Phase.FAILED:
+                return "failed"
+        return "cancelled"
+
+    def person(self, email: str) -> Person | None:
+        """The participant with that address, whatever its letter case or plus tag."""
+        wanted = canonical(email)
+        return next((person for person in self.people if canonical(person.email) == wanted), None)
+
+    def zone(self, person: Person) -> ZoneInfo:
+        """A participant's zone, or the organizer's where theirs is unknown."""
+        return ZoneInfo(person.timezone or self.organizer.timezone or "UTC")
+
+    def slot(self, start: datetime) -> Window:
+        """The stretch that the meeting would take from `start`."""
+        begun = Window(start, start)
+        return Window(begun.start, begun.start + self.length, exact=True)
+
+    def enter(self, phase: Phase, why: str) -> None:
+        """Move to another phase, and say why on the timeline."""
+        if phase not in NEXT[self.phase]:
+            raise ValueError(f"a meeting that is {self.phase} can't become {phase}")
+        self.phase = phase
+        if phase is not Phase.PROPOSED:
+            self.remind_at = None
+        if phase is not Phase.AGREED:
+            self.agreed, self.followed = None, False
+        self.notes.append(why)
+
+    def agree(self, start: datetime, why: str) -> None:
+        """Settle on a time, which is then to be put on the calendar."""
+        self.enter(Phase.AGREED, why)
+        self.agreed = self.slot(start)
+        self.sequence += 1
+
+    def forget(self, email: str) -> None:
+        """Remove every trace of someone who is not the organizer."""
+
+        def others(emails: Iterable[str]) -> list[str]:
+            return [other for other in emails if canonical(other) != canonical(email)]
+
+        self.people[1:] = [person for person in self.people[1:] if others([person.email])]
+        for person in self.people:
+            if person.speaks_for and not others([person.speaks_for]):
+                person.speaks_for = None
+        self.rounds = [replace(offer, readers=tuple(others(offer.readers))) for offer in self.rounds]
+        self.invited, self.reported = others(self.invited), others(self.reported)
+        self.unanswered = {sender: self.unanswered[sender] for sender in others(self.unanswered)}
+
+    def to_json(self) -> dict[str, Any]:
+        """The stored form."""
+        return _ADAPTER.dump_python(self, mode="json")
+
+    @classmethod
+    def from_json(cls, data: dict[str, Any]) -> Self:
+        """The inverse of `to_json`."""
+        return _ADAPTER.validate_python(data)
+
+
+_ADAPTER: TypeAdapter[Any] = TypeAdapter(Meeting)

@@ -1,0 +1,168 @@
+"""One step of the negotiation: book what everyone accepts, or else offer, wait, remind, or turn to the organizer."""
+
+from collections.abc import Sequence
+from datetime import datetime, timedelta
+
+import numpy as np
+
+from sherlock.scheduling import offering, slots
+from sherlock.scheduling.hours import WAKING
+from sherlock.scheduling.meeting import Meeting, Person, Phase
+from sherlock.scheduling.post import answer_privately
+from sherlock.scheduling.rules import Rule, Situation
+from sherlock.scheduling.stance import stance_of
+
+MOST_REMINDERS = 2
+PATIENCE = (1, 2, 2)
+"""The working days of silence before each reminder, and then before the organizer is told."""
+
+_SPECIFIC = timedelta(days=1)
+
+
+def negotiate(situation: Situation, *, reminding: bool) -> None:
+    """Take the meeting as far as it can go now. `reminding` says whether the assistant's mail really leaves."""
+    meeting = situation.meeting
+    missing = [guest for guest in meeting.guests if guest.needed and guest.declined]
+    if missing and meeting.organizer.spoke and meeting.organizer.statements[-1].available:
+        for guest in missing:
+            guest.declined = False
+        return negotiate(Situation(meeting, situation.diaries, situation.now), reminding=reminding)
+    news = meeting.phase is Phase.COLLECTING or any(person.spoke for person in meeting.attendees)
+    if missing:
+        pass
+    elif start := agreed_start(situation):
+        meeting.agree(start, "Everyone has accepted a time.")
+    elif news:
+        _respond(situation)
+    elif meeting.remind_at and meeting.remind_at <= situation.now:
+        _chase(situation)
+    if meeting.phase is Phase.PROPOSED and reminding and not meeting.remind_at:
+        meeting.remind_at = _after_working_days(situation, PATIENCE[meeting.reminders])
+    for person in meeting.people:
+        person.spoke = False
+    if meeting.phase is not Phase.AGREED:
+        answer_privately(meeting, "Thanks, I've noted that. I'll send the invitation once the time is settled.")
+    return None
+
+
+def agreed_start(situation: Situation) -> datetime | None:
+    """The best start that breaks no rule, that somebody has pointed to, and that every needed person accepts."""
+    meeting = situation.meeting
+    needed = [person for person in situation.people if person.needed]
+    pointed = {start for person in needed for start in situation.stances[person.email].picks}
+    if not pointed and (meeting.insisted or (len(needed) == 1 and meeting.guests)):
+        offered = meeting.rounds[-1].starts if meeting.rounds else ()
+        pointed = set(slots.best(situation, among=offered) or slots.best(situation))
+    accepted = [start for start in pointed if all(accepts(situation, person, start) for person in needed)]
+    return next(iter(slots.best(situation, among=accepted, count=1)), None)
+
+
+def accepts(situation: Situation, person: Person, start: datetime) -> bool:
+    """Whether someone needs no further asking about a start, if no rule is against it."""
+    stance, slot = situation.stances[person.email], situation.meeting.slot(start)
+    if person.doubt:
+        return False
+    if start in stance.picks or situation.meeting.insisted:
+        return True
+    if person.role != "organizer":
+        specific = (w for w in stance.available if not w.exact and w.end - w.start <= _SPECIFIC)
+        return any(window.start <= slot.start and slot.end <= window.end for window in specific)
+    diary = situation.diary(person)
+    if diary.busy is None or not diary.preferences:
+        return False
+    starts = np.array([start.timestamp()])
+    if not situation.offer_rule(person, stance.available).allows(starts)[0] and stance.available:
+        return False
+    # Asking accepts a guest's "6 pm" too, but not a night, a day off, or a time outside hours the user set themselves.
+    wishes = diary.preferences
+    stretched = WAKING.model_copy(update={"work_days": wishes.work_days}) if wishes.default_hours else wishes
+    usual = situation.hours(person, stretched).hold(starts, situation.seconds)
+    return bool(usual[0] and situation.holidays(person).miss(starts, situation.seconds)[0]) or starts[
+        0
+    ] in situation.named(person)
+
+
+def _respond(situation: Situation) -> None:
+    """Someone has spoken and nothing is agreed: offer anew, unless the options that are out still serve."""
+    meeting = situation.meeting
+    rules, options = _attainable(situation)
+    if not options:
+        offering.report_no_fit(situation)
+        return
+    current = meeting.rounds[-1].starts if meeting.phase is Phase.PROPOSED else ()
+    standing = [start for start in current if not slots.objections(situation, start, rules)]
+    needed = [person for person in situation.people if person.needed]
+    named = {start for person in needed for start in situation.stances[person.email].picks}
+    unserved = [p for p in needed if p.spoke and not any(accepts(situation, p, start) for start in standing)]
+    newcomers = [p for p in needed[1:] if current and p.email not in meeting.rounds[-1].readers]
+    withdrawn = meeting.organizer.spoke and len(standing) < len(current) and not named
+    waiting = standing and any(person.asked for person in needed)
+    if waiting and not (unserved or newcomers or withdrawn or named & set(options) - set(current)):
+        return
+    loosened = rules != slots.binding(situation)
+    if loosened and set(options) == set(current) and [offer.starts for offer in meeting.rounds[-2:-1]] == [current]:
+        offering.report_no_fit(situation)  # They have been asked twice, and have not moved.
+        return
+    meeting.reminders, meeting.remind_at = 0, None
+    if newcomers and len(standing) == len(current):
+        options = list(current)
+    offering.offer(situation, options, _to_ask(situation, options), loosened=loosened)
+
+
+def _attainable(situation: Situation) -> tuple[list[Rule], list[datetime]]:
+    """The best options, and the rules that they keep. Offers are set aside step by step; refusals and calendars never."""
+    meeting, rules = situation.meeting, slots.binding(situation)
+    if options := slots.best(situation, rules):
+        return rules, options
+    firm = [rule for rule in rules if rule.cause != "not_offered"]
+    # To choose one option is not to refuse the others.
+    offers = [(p, stance_of(p, meeting.minutes, soft=False).available) for p in situation.people if p.needed]
+    rules = firm + [situation.offer_rule(person, available) for person, available in offers if available]
+    if options := slots.best(situation, rules):
+        return rules, options
+    # What only the organizer's own request stands against is for the organizer to decide.
+    last = meeting.organizer.statements[-1]
+    overruling = meeting.organizer.spoke and bool(last.picks) and not last.soft
+    theirs = [rule for rule in rules if rule.cause != "not_offered" or rule.person is not meeting.organizer]
+    if not overruling and slots.best(situation, theirs, count=1):
+        return rules, []
+    # A counter-proposal that can't be had leaves the guest's other times unknown.
+    kept = [(p, a) for p, a in offers if p is meeting.organizer or not (overruling or all(w.exact for w in a))]
+    rules = firm + [situation.offer_rule(person, available) for person, available in kept if available]
+    return rules, slots.best(situation, rules)
+
+
+def _to_ask(situation: Situation, options: Sequence[datetime]) -> list[Person]:
+    """Those who have not accepted every option. If all have, the guests choose, or the organizer where there are none."""
+    needed = [person for person in situation.people if person.needed]
+    return [p for p in needed if not all(accepts(situation, p, start) for start in options)] or needed[1:] or needed
+
+
+def _chase(situation: Situation) -> None:
+    meeting = situation.meeting
+    meeting.remind_at = None
+    silent = [person for person in situation.people if person.needed and (person.asked or person.doubt)]
+    rules, options = _attainable(situation)
+    current = meeting.rounds[-1].starts
+    if not any(slots.objections(situation, start, rules) for start in current):
+        options = list(current)
+    if meeting.reminders >= MOST_REMINDERS or (silent and not options):
+        offering.report_silence(situation, silent)
+    elif not silent:
+        _respond(situation)
+    else:
+        meeting.reminders += 1
+        if reachable := [person for person in silent if not person.quiet]:
+            offering.remind(situation, options, reachable)
+
+
+def _after_working_days(situation: Situation, days: int) -> datetime:
+    """The first moment in the organizer's working hours that is that many working days from now."""
+    meeting: Meeting = situation.meeting
+    wishes = situation.diary(meeting.organizer).preferences or WAKING
+    moment = situation.now.astimezone(meeting.zone(meeting.organizer))
+    while days:
+        moment += timedelta(days=1)
+        days -= moment.weekday() in wishes.work_days
+    clock = min(max(moment.time(), wishes.work_start), wishes.work_end)
+    return datetime.combine(moment.date(), clock, moment.tzinfo)

@@ -1,0 +1,63 @@
+"""Repeating meetings: the rule for a chosen first slot, its occurrences, and how to say it."""
+
+from datetime import datetime, timedelta
+from itertools import takewhile
+from zoneinfo import ZoneInfo
+
+from dateutil.rrule import rrulestr
+
+from sherlock.windows import Window
+
+CHECKED = timedelta(weeks=12)
+"""How far into a series the calendars are checked."""
+
+_DAYS = {"MO": "Monday", "TU": "Tuesday", "WE": "Wednesday", "TH": "Thursday", "FR": "Friday"}
+_DAYS |= {"SA": "Saturday", "SU": "Sunday"}
+_UNITS = {"DAILY": "day", "WEEKLY": "week", "MONTHLY": "month", "YEARLY": "year"}
+
+
+def rule_from(rrule: str, start: datetime, zone: ZoneInfo) -> str:
+    """The rule for a series that begins at `start`: its clock is that of the start, and so is its day if they differ."""
+    parts = {name: value for name, value in _parts(rrule).items() if name not in ("BYHOUR", "BYMINUTE", "BYSECOND")}
+    if (until := parts.get("UNTIL")) and not until.endswith("Z"):
+        last = datetime.fromisoformat(until if "T" in until else f"{until}T235959").replace(tzinfo=zone)
+        parts["UNTIL"] = f"{last.astimezone(ZoneInfo('UTC')):%Y%m%dT%H%M%SZ}"
+    local = start.astimezone(zone)
+    if next(iter(rrulestr(_join(parts), dtstart=local)), None) != local:
+        parts = {name: value for name, value in parts.items() if not name.startswith("BY")}
+    return _join(parts)
+
+
+def occurrences(first: Window, rrule: str | None, zone: ZoneInfo) -> list[Window]:
+    """The meeting itself, and its repeats as far as they are checked."""
+    if not rrule:
+        return [first]
+    series = rrulestr(rule_from(rrule, first.start, zone), dtstart=first.start.astimezone(zone))
+    starts = [Window(start, start).start for start in takewhile(lambda start: start < first.start + CHECKED, series)]
+    return [first, *(Window(start, start + (first.end - first.start)) for start in starts if start > first.start)]
+
+
+def in_words(rrule: str) -> str:
+    """Such as "every other week on Tuesday, 6 times"."""
+    parts = _parts(rrule)
+    unit, interval = _UNITS.get(parts["FREQ"], "time"), int(parts.get("INTERVAL", 1))
+    words = {1: f"every {unit}", 2: f"every other {unit}"}.get(interval, f"every {interval} {unit}s")
+    days = parts.get("BYDAY", "").split(",")
+    if days == list(_DAYS)[:5]:
+        words = "every weekday"
+    elif all(day in _DAYS for day in days):
+        words += " on " + " and ".join(_DAYS[day] for day in days)
+    if "COUNT" in parts:
+        words += f", {parts['COUNT']} times"
+    if "UNTIL" in parts:
+        last = datetime.fromisoformat(parts["UNTIL"])
+        words += f" until {last.day} {last:%B}"
+    return words
+
+
+def _parts(rrule: str) -> dict[str, str]:
+    return dict(part.split("=", 1) for part in rrule.removeprefix("RRULE:").split(";"))
+
+
+def _join(parts: dict[str, str]) -> str:
+    return ";".join(f"{name}={value}" for name, value in parts.items())

@@ -1,0 +1,146 @@
+"""Choosing times, and saying why one won't do."""
+
+from collections.abc import Iterable, Sequence
+from datetime import UTC, datetime, time
+
+import numpy as np
+
+from sherlock.scheduling.hours import Mask, Seconds
+from sherlock.scheduling.meeting import Person
+from sherlock.scheduling.preferences import Preferences
+from sherlock.scheduling.recurrence import occurrences
+from sherlock.scheduling.rules import Rule, Situation
+
+OPTIONS = 3
+HOUR, DAY = 3600, 86400
+
+_EVERY_OCCURRENCE = ("ruled_out", "calendar", "other_meeting")
+_DAYTIME = Preferences(work_days=tuple(range(7)), work_start=time(10), work_end=time(17))
+
+
+def binding(situation: Situation) -> list[Rule]:
+    """The rules that no booking may break."""
+    return [rule for rule in situation.rules if rule.person.needed]
+
+
+def objections(situation: Situation, start: datetime, rules: Sequence[Rule] | None = None) -> list[Rule]:
+    """The rules that a start breaks; by default, of the binding ones."""
+    meeting = situation.meeting
+    series = occurrences(meeting.slot(start), meeting.rrule, meeting.zone(meeting.organizer))
+    starts = np.array([window.start.timestamp() for window in series])
+    return [
+        rule
+        for rule in (binding(situation) if rules is None else rules)
+        if not rule.allows(starts if rule.cause in _EVERY_OCCURRENCE else starts[:1]).all()
+    ]
+
+
+def best(
+    situation: Situation,
+    rules: Sequence[Rule] | None = None,
+    among: Iterable[datetime] | None = None,
+    count: int = OPTIONS,
+) -> list[datetime]:
+    """The best starts that break no rule, best first.
+
+    Stated preference comes first, then the optional people, then decent hours for everyone, then the soonest.
+    The starts are spread over different days and times of day where nothing else tells them apart.
+    """
+    rules = binding(situation) if rules is None else rules
+    starts = situation.starts if among is None else np.array(sorted(start.timestamp() for start in among))
+    starts = _allowed(starts, rules)
+    absent = _broken(starts, [rule for rule in situation.rules if not rule.person.needed])
+    merits = [_preference(situation, starts), absent, _discomfort(situation, starts)]
+    return _spread(situation, starts, merits, rules, count)
+
+
+def nearest(situation: Situation) -> list[datetime]:
+    """Alternatives where nothing fits: free times that go against the fewest offers and lie nearest to those asked for."""
+    firm = [rule for rule in binding(situation) if rule.cause != "not_offered"]
+    offers = [rule for rule in binding(situation) if rule.cause == "not_offered"]
+    starts = _allowed(situation.starts, firm)
+    merits = [_broken(starts, [rule for rule in offers if rule.person.role != "organizer"]), _broken(starts, offers)]
+    merits.append(_discomfort(situation, starts))
+    if offers:
+        asked = situation.stances[offers[0].person.email].available
+        edges = np.array([edge.timestamp() for window in asked for edge in (window.start, window.end)])
+        away = np.abs(starts[:, None] - edges).min(axis=1)
+        merits += [away // DAY, np.minimum(away // HOUR, 8)]
+    return sorted(_spread(situation, starts, merits, firm, OPTIONS))
+
+
+def blockers(situation: Situation) -> list[Rule]:
+    """A smallest set of rules that leaves no time between them: without any one of them, something would fit."""
+    guilty = binding(situation)
+    for rule in reversed(binding(situation)):
+        rest = [other for other in guilty if other is not rule]
+        if not _spread(situation, _allowed(situation.starts, rest), [], rest, 1):
+            guilty = rest
+    return guilty
+
+
+def _allowed(starts: Seconds, rules: Iterable[Rule]) -> Seconds:
+    for rule in rules:
+        starts = starts[rule.allows(starts)]
+    return starts
+
+
+def _broken(starts: Seconds, rules: Iterable[Rule]) -> Seconds:
+    """For each start, how many people have a rule against it."""
+    against: dict[str, Mask] = {}
+    for rule in rules:
+        against[rule.person.email] = ~rule.allows(starts) | against.get(rule.person.email, False)
+    return sum(against.values(), np.zeros(len(starts)))
+
+
+def _preference(situation: Situation, starts: Seconds) -> Seconds:
+    """The sum of the ranks that people gave to each start."""
+    total = np.zeros(len(starts))
+    for person in situation.people:
+        offered = situation.stances[person.email].available
+        for rank in range(max((window.rank for window in offered), default=0)):
+            total += ~situation.offer_rule(person, tuple(w for w in offered if w.rank <= rank)).allows(starts)
+    return total
+
+
+def _discomfort(situation: Situation, starts: Seconds) -> Seconds:
+    """Grows with the square of the hours by which a start falls outside each person's day."""
+    total = np.zeros(len(starts))
+    kinds: dict[object, Person] = {
+        (situation.meeting.zone(person), situation.diary(person).preferences): person for person in situation.people
+    }
+    for person in kinds.values():
+        usual = situation.hours(person).distance(starts, situation.seconds)
+        daytime = situation.hours(person, _DAYTIME).distance(starts, situation.seconds)
+        total += np.ceil(np.minimum(usual, daytime + 3 * HOUR) / HOUR) ** 2
+    return total
+
+
+def _spread(
+    situation: Situation, starts: Seconds, merits: list[Seconds], rules: Sequence[Rule], count: int
+) -> list[datetime]:
+    """Take the best start that is left, again and again. Lower merits are better, and the first counts most."""
+    meeting = situation.meeting
+    zone = meeting.zone(meeting.organizer)
+    local = starts + (situation.now.astimezone(zone).utcoffset() or meeting.length * 0).total_seconds()
+    day, clock = local // DAY, local % DAY
+    named = np.isin(starts, [s.timestamp() for stance in situation.stances.values() for s in stance.picks])
+    left = np.ones(len(starts), bool)
+    same_day, same_clock = ~left, ~left
+    chosen: list[int] = []
+    while len(chosen) < count and left.any():
+        for index in np.lexsort([starts, local % 1800 > 0, same_clock, day, same_day, ~named, *reversed(merits)]):
+            if left[index]:
+                left[index] = False
+                if not meeting.rrule or not objections(situation, _moment(starts[index]), rules):
+                    chosen.append(index)
+                    left &= named | (np.abs(starts - starts[index]) >= situation.seconds)
+                    same_day = same_day | (day == day[index])
+                    same_clock = same_clock | (np.abs(clock - clock[index]) < 2 * HOUR)
+                    break
+    chosen.sort(key=lambda index: (*(merit[index] for merit in merits), starts[index]))
+    return [_moment(starts[index]) for index in chosen]
+
+
+def _moment(seconds: float) -> datetime:
+    return datetime.fromtimestamp(seconds, UTC)

@@ -1,0 +1,39 @@
+"""What a person's mails come to, once each later word has replaced the earlier ones that it contradicts."""
+
+from dataclasses import dataclass
+from datetime import datetime
+
+from sherlock.scheduling.meeting import Person
+from sherlock.windows import Windows, lasting, offers, stretches, subtract, union
+
+
+@dataclass(frozen=True, slots=True)
+class Stance:
+    """`available` is empty for someone who has offered no time. `picks` are starts that they have agreed to."""
+
+    available: Windows = ()
+    unavailable: Windows = ()
+    picks: frozenset[datetime] = frozenset()
+
+
+def stance_of(person: Person, minutes: int, *, soft: bool = True) -> Stance:
+    """Fold a person's statements in the order they were written. With `soft` off, mere choices are left out."""
+    offered: Windows = ()
+    chosen: Windows = ()
+    refused: Windows = ()
+    picks: set[datetime] = set()
+    for statement in sorted(person.statements, key=lambda statement: statement.sent):
+        available = lasting(statement.available, minutes)
+        if available and statement.lifts:
+            refused = subtract(stretches(refused), available) if refused else ()
+        refused = union(refused, statement.unavailable)
+        if available and statement.soft:
+            chosen = union(chosen if statement.adds else (), available)
+        elif available:
+            offered, chosen = union((*offered, *chosen) if statement.adds else (), available), ()
+        if available:
+            picks = {*(picks if statement.adds else ()), *statement.picks}
+        offered, chosen = subtract(offered, refused), subtract(chosen, refused)
+    available = (chosen if soft else ()) or offered
+    picks = {start for start in picks if offers(available, start, start)}
+    return Stance(available, refused, frozenset(picks | {window.start for window in available if window.exact}))

@@ -1,0 +1,141 @@
+"""Times, people and reasons, as a person would write them."""
+
+from collections.abc import Iterable, Sequence
+from datetime import datetime, time, timedelta
+from zoneinfo import ZoneInfo
+
+from sherlock.scheduling.meeting import Meeting, Person, Statement
+from sherlock.scheduling.recurrence import in_words
+from sherlock.scheduling.rules import Rule
+from sherlock.windows import Window
+
+UNDERSTOOD = "What I understood:"
+
+_MOST_PHRASES = 6
+_REASONS = {
+    "past": "that time has passed",
+    "old_time": "it is the time being moved from",
+    "notice": "it is too short notice for {who}",
+    "hours": "it is outside {whose} working hours",
+    "holiday": "it is a public holiday for {who}",
+    "not_offered": "it is outside the times that {who} gave",
+    "ruled_out": "{who} ruled it out",
+    "calendar": "{whose} calendar is busy",
+    "other_meeting": "{whose} calendar is busy",
+}
+
+
+def listing(words: Iterable[str], last: str = "and") -> str:
+    """Such as "Ann, Bob and Carol"."""
+    *most, final = list(words) or [""]
+    return f"{', '.join(most)} {last} {final}" if most else final
+
+
+def who(people: Iterable[Person]) -> str:
+    """People by their first names; of many, the first few."""
+    names = [person.first_name for person in people]
+    return listing(names if len(names) <= 4 else [*names[:3], f"{len(names) - 3} others"])
+
+
+def day(moment: datetime, zone: ZoneInfo) -> str:
+    """A date with its weekday, in the order usual where the reader is."""
+    local = moment.astimezone(zone)
+    return f"{local:%A, %B} {local.day}" if _american(zone) else f"{local:%A} {local.day} {local:%B}"
+
+
+def clock(moment: datetime, zone: ZoneInfo) -> str:
+    """A time of day, on the clock usual where the reader is."""
+    local = moment.astimezone(zone)
+    if _american(zone):
+        return f"{local.hour % 12 or 12}:{local:%M} {'am' if local.hour < 12 else 'pm'}"
+    return f"{local:%H:%M}"
+
+
+def when(moment: datetime, zone: ZoneInfo) -> str:
+    """Such as "Tuesday, January 12 at 10:00 am EST"."""
+    label = moment.astimezone(zone).tzname() or ""
+    return f"{day(moment, zone)} at {clock(moment, zone)} {label if label.isalpha() else zone_name(zone)}"
+
+
+def zone_name(zone: ZoneInfo) -> str:
+    """Such as "New York time"."""
+    return zone.key if "/" not in zone.key else f"{zone.key.rpartition('/')[2].replace('_', ' ')} time"
+
+
+def numbered(starts: Sequence[datetime], zone: ZoneInfo) -> str:
+    """The options, one a line."""
+    return "\n".join(f"{number}. {when(start, zone)}" for number, start in enumerate(starts, 1))
+
+
+def stretch(window: Window, zone: ZoneInfo) -> str:
+    """A window in the fewest words that leave no doubt."""
+    if window.exact:
+        return when(window.start, zone)
+    start, end = window.start.astimezone(zone), window.end.astimezone(zone)
+    first, last = day(start, zone), day(end - timedelta(seconds=1), zone)
+    since, until = (clock(edge, zone) if edge.time() != time() else "" for edge in (start, end))
+    if window.open:
+        return f"from {first}"
+    if first != last:
+        return f"{first} {since}".strip() + f" to {last} {until}".rstrip()
+    if since and until:
+        return f"{first} from {since} to {until}"
+    return first + (f" after {since}" if since else f" before {until}" if until else "")
+
+
+def stretches_in_words(windows: Sequence[Window], zone: ZoneInfo) -> str:
+    """The first few windows."""
+    more = ["similar times after that"] if len(windows) > 3 else []
+    return listing([*(stretch(window, zone) for window in windows[:3]), *more], "or")
+
+
+def length(minutes: int) -> str:
+    """Such as "45 minutes" or "2 hours"."""
+    return f"{minutes} minutes" if minutes % 60 else "1 hour" if minutes == 60 else f"{minutes // 60} hours"
+
+
+def particulars(meeting: Meeting) -> str:
+    """The meeting's length and how it repeats."""
+    return length(meeting.minutes) + (f", {in_words(meeting.rrule)}" if meeting.rrule else "")
+
+
+def gist(offered: Sequence[str], ruled_out: Sequence[str]) -> str:
+    """Someone's own time words in one phrase: "next week, not Wednesday"."""
+    offers, refusals = (
+        ", ".join(list(dict.fromkeys(" ".join(words.split())[:80] for words in group))[:_MOST_PHRASES])
+        for group in (offered, ruled_out)
+    )
+    return ", ".join(filter(None, [offers, refusals and f"not {refusals}"]))
+
+
+def words_of(person: Person, readers: Sequence[Person]) -> str:
+    """The gist of what someone has said and not replaced. What they wrote in private is shown only to them."""
+    standing: list[Statement] = []
+    for statement in person.statements:
+        if statement.available and not statement.adds and not statement.soft:
+            standing = []
+        standing.append(statement)
+    own = all(reader is person for reader in readers)
+    return ", ".join([s.summary for s in standing if s.summary and (own or not s.private)][-3:])
+
+
+def understood(meeting: Meeting, readers: Sequence[Person]) -> str:
+    """One line on what the assistant is working from."""
+    parts = [words_of(meeting.organizer, readers), particulars(meeting), meeting.place]
+    parts += [f"for {guest.first_name}, {said}" for guest in meeting.guests[:4] if (said := words_of(guest, readers))]
+    return f"{UNDERSTOOD} {'; '.join(filter(None, parts))}."
+
+
+def reason(rule: Rule, reader: Person | None = None) -> str:
+    """Why a rule refuses a time: whose words or whose calendar, and never what is in it."""
+    return addressed(_REASONS[rule.cause], rule.person, reader)
+
+
+def addressed(phrase: str, person: Person, reader: Person | None) -> str:
+    """Fill in `{who}` and `{whose}`, as "you" and "your" if the person is the reader."""
+    name = person.first_name
+    return phrase.format(who="you", whose="your") if person is reader else phrase.format(who=name, whose=f"{name}'s")
+
+
+def _american(zone: ZoneInfo) -> bool:
+    return zone.key.startswith(("America/", "US/", "Canada/", "Pacific/Honolulu"))

@@ -1,0 +1,116 @@
+"""A meeting together with its row: starting one, loading it, and storing all that a step did to it."""
+
+import hashlib
+import secrets
+from dataclasses import dataclass
+from datetime import datetime
+
+from sqlalchemy import Connection
+
+from sherlock.mail.headers import Address
+from sherlock.mail.letters import build_letter, reply_subject
+from sherlock.scheduling.announcing import invitation_of
+from sherlock.scheduling.constraints import constraints_of
+from sherlock.scheduling.meeting import Letter, Meeting, Parent, Person
+from sherlock.scheduling.preferences import Preferences
+from sherlock.service.context import Service
+from sherlock.storage import jobs, meetings, outbox, versions
+from sherlock.storage.database import now
+from sherlock.storage.meetings import StoredMeeting
+from sherlock.storage.users import User
+
+
+@dataclass(frozen=True, slots=True)
+class Case:
+    """`meeting` is the working copy of `row.state`."""
+
+    row: StoredMeeting
+    meeting: Meeting
+
+
+def preferences_of(user: User | None) -> Preferences:
+    """A user's preferences; the defaults for anyone else."""
+    return Preferences.model_validate(user.preferences if user else {})
+
+
+def new_case(service: Service, organizer: User, title: str, thread: Parent, key: str | None = None) -> Case:
+    """A meeting with only its organizer and their defaults. Its jobs are ordered under `key`."""
+    meeting_id, wishes = meetings.new_id(), preferences_of(organizer)
+    assistant = Address(service.settings.address, service.settings.name)
+    meeting = Meeting(
+        assistant,
+        secret=secrets.token_hex(16),
+        uid=f"{meeting_id}@{assistant.domain}",
+        title=title,
+        thread=thread,
+        people=[Person(organizer.email, organizer.name, "organizer", organizer.timezone)],
+        minutes=wishes.duration_minutes,
+        place=wishes.place or wishes.video_link,
+        notes=[f"{organizer.email} asked for the meeting."],
+    )
+    return Case(StoredMeeting(meeting_id, key or meeting_id, organizer.email, title, meeting.status, None), meeting)
+
+
+def load_case(db: Connection, meeting_id: str | None) -> Case | None:
+    """The stored meeting with that id."""
+    row = meetings.load(db, meeting_id) if meeting_id else None
+    return Case(row, Meeting.from_json(row.state)) if row else None
+
+
+def store_case(service: Service, db: Connection, case: Case, message: int | None = None) -> None:
+    """Save the meeting, publish its constraints if they changed, and queue its letters, all or nothing.
+
+    With an outside scheduler the constraints are pushed, and no letter is sent.
+    """
+    row, meeting, outside = case.row, case.meeting, bool(service.settings.scheduler_url)
+    letters, notes = meeting.outgoing, meeting.notes
+    meeting.outgoing, meeting.notes = [], []
+    constraints = _new_version(case)
+    row.subject, row.status, row.state = meeting.title, meeting.status, meeting.to_json()
+    meetings.save(db, row)
+    if constraints:
+        versions.publish(db, constraints, push=outside)
+    if notes:
+        meetings.note(db, row.id, meeting.phase, " ".join(notes), message)
+    for letter in [] if outside else letters:
+        outbox.queue(db, letter.message_id, _mime(meeting, letter), [*letter.to, *letter.cc], row.id)
+
+
+def advance_later(db: Connection, case: Case, due: datetime | None = None) -> None:
+    """Have the advance stage look at the meeting, now or when `due`."""
+    jobs.enqueue(db, "advance", key=case.row.key, meeting_id=case.row.id, due=due)
+
+
+def _new_version(case: Case) -> dict[str, object] | None:
+    """The next version of the constraints, unless nothing changed or the request itself still awaits review."""
+    meeting = case.meeting
+    if not case.row.version and meeting.organizer.doubt:
+        return None
+    constraints = constraints_of(meeting, case.row.id, 0).model_dump(mode="json")
+    digest = hashlib.sha256(ascii(constraints).encode()).hexdigest()
+    if digest == meeting.published:
+        return None
+    meeting.published = digest
+    case.row.version += 1
+    return constraints | {"version": case.row.version}
+
+
+def _mime(meeting: Meeting, letter: Letter) -> bytes:
+    names = {person.email: person.name for person in meeting.people}
+    to, cc = ([Address(email, names.get(email, "")) for email in group] for group in (letter.to, letter.cc))
+    event = None
+    if letter.method and meeting.booked:
+        event = invitation_of(meeting, meeting.booked, letter.to if letter.method == "CANCEL" else ())
+    return build_letter(
+        sender=meeting.assistant,
+        to=to,
+        cc=cc,
+        subject=reply_subject(letter.parent.subject or meeting.title),
+        text=letter.text,
+        message_id=letter.message_id,
+        in_reply_to=letter.parent.message_id,
+        references=letter.parent.references,
+        date=now(),
+        event=event,
+        method=letter.method or "REQUEST",
+    )

@@ -1,0 +1,146 @@
+"""What the API, the admin pages and the add-in can ask of the scheduler without sending mail."""
+
+from collections.abc import Sequence
+from datetime import datetime
+
+from pydantic import BaseModel, Field
+from sqlalchemy import Connection
+
+from sherlock.errors import InputError
+from sherlock.mail.headers import Address, Headers, canonical, checked_address, one_line
+from sherlock.reading import Reading
+from sherlock.scheduling import changes, slots, wording
+from sherlock.scheduling.constraints import sources
+from sherlock.scheduling.hearing import title_of
+from sherlock.scheduling.meeting import Parent, Phase, Statement
+from sherlock.scheduling.people import update_people
+from sherlock.scheduling.rules import Cause, Rule, Situation
+from sherlock.service.cases import Case, advance_later, load_case, new_case, preferences_of, store_case
+from sherlock.service.context import Service
+from sherlock.service.diaries import calendars_of, situation_of
+from sherlock.service.negotiate import claim
+from sherlock.storage import meetings
+from sherlock.storage.database import lock, now
+from sherlock.storage.users import User
+from sherlock.windows import Window
+
+
+class Refusal(BaseModel):
+    """One reason against a time. It never says what is in a calendar."""
+
+    email: str = Field(description="Whose words, settings or calendar it is.")
+    cause: Cause
+    text: str
+    words: list[str] = Field(description="What they wrote, where the cause is their words.")
+
+
+class Explanation(BaseModel):
+    """Whether a meeting could start at a given time."""
+
+    start: datetime
+    end: datetime
+    fits: bool
+    reasons: list[Refusal]
+    unknown: list[str] = Field(description="The needed people whose calendar is not known, and who must be asked.")
+
+
+def explain(service: Service, meeting_id: str, start: datetime) -> Explanation | None:
+    """Why a start would be refused for a meeting, by everyone's words and fresh free/busy; None if there is no meeting."""
+    with service.read() as db:
+        case = load_case(db, meeting_id)
+    if not case or not case.row.version:
+        return None
+    slot = case.meeting.slot(start)
+    situation = situation_of(service, case, calendars_of(service, case), slot)
+    reasons = [_refusal(situation, rule, slot) for rule in slots.objections(situation, slot.start)]
+    unknown = [p.email for p in situation.people if p.needed and situation.diary(p).busy is None]
+    return Explanation(start=slot.start, end=slot.end, fits=not reasons, reasons=reasons, unknown=unknown)
+
+
+def best_slots(service: Service, user: User, reading: Reading, guests: Sequence[Address] = ()) -> list[Window]:
+    """The best times for a user within what a message offers, in their zone. Nothing is stored."""
+    case = _draft(service, user, reading, guests, "", "")
+    zone = case.meeting.zone(case.meeting.organizer)
+    situation = situation_of(service, case, calendars_of(service, case))
+    return [case.meeting.slot(start).in_zone(zone) for start in slots.best(situation)]
+
+
+def hand_over(
+    service: Service,
+    user: User,
+    reading: Reading,
+    guests: Sequence[Address],
+    subject: str,
+    message_id: str = "",
+    start: datetime | None = None,
+) -> str:
+    """Start a meeting for a signed-in user, as if they had copied the assistant on a mail, and return its id.
+
+    With a `start`, that time is booked without asking the guests, or refused with the reason. A second call for
+    the same message returns the user's meeting from the first.
+    """
+    with service.read() as db:
+        if earlier := _earlier(db, user, message_id):
+            return earlier
+    case = _draft(service, user, reading, guests, subject, message_id, start)
+    meeting, calendars = case.meeting, calendars_of(service, case)
+    booking = start is not None and not service.settings.scheduler_url
+    if start and booking:
+        situation = situation_of(service, case, calendars, meeting.slot(start))
+        if against := slots.objections(situation, start):
+            raise InputError(f"That time can't be booked: {wording.reason(against[0], meeting.organizer)}.")
+        meeting.agree(start, "The organizer chose the time.")
+    with service.write() as db:
+        lock(db, f"hand-over:{user.email}")
+        if earlier := _earlier(db, user, message_id):
+            return earlier
+        store_case(service, db, case)
+        claim(db, case, calendars, check=booking)
+        if message_id:
+            meetings.link(db, case.row.id, message_id)
+        if not service.settings.scheduler_url:
+            advance_later(db, case)
+    return case.row.id
+
+
+def _earlier(db: Connection, user: User, message_id: str) -> str | None:
+    """The user's meeting, unless cancelled, whose thread holds that message."""
+    for meeting_id, _ in meetings.find(db, filter(None, [message_id])):
+        case = load_case(db, meeting_id)
+        if case and case.row.organizer == user.email and case.meeting.phase is not Phase.CANCELLED:
+            return meeting_id
+    return None
+
+
+def _draft(
+    service: Service,
+    user: User,
+    reading: Reading,
+    guests: Sequence[Address],
+    subject: str,
+    message_id: str,
+    start: datetime | None = None,
+) -> Case:
+    title = title_of(one_line(subject))
+    case = new_case(service, user, title, Parent(message_id and meetings.thread_id(message_id), subject=title))
+    meeting, own = case.meeting, {canonical(alias) for alias in user.aliases}
+    to = tuple(Address(checked_address(g.email.lower()), one_line(g.name)) for g in guests if g.canonical not in own)
+    headers = Headers(message_id, "", (), Address(user.email), to, (), title, None, None)
+    update_people(meeting, headers, "", preferences_of(user))
+    meeting.minutes = min(reading.duration_minutes or meeting.minutes, changes.LONGEST_MINUTES)
+    meeting.rrule = reading.rrule
+    said = Statement(message_id, now(), reading.available, reading.unavailable, reading.evidence)
+    changes.record(meeting, meeting.organizer, Statement(message_id, now(), (meeting.slot(start),)) if start else said)
+    return case
+
+
+def _refusal(situation: Situation, rule: Rule, slot: Window) -> Refusal:
+    person, stance = rule.person, situation.stances[rule.person.email]
+    behind = []
+    if rule.cause == "ruled_out":
+        behind = sources(person, slot, "unavailable")
+    elif rule.cause == "not_offered":
+        behind = [source for window in stance.available for source in sources(person, window, "available")]
+    text = wording.reason(rule)
+    words = list(dict.fromkeys(source.text for source in behind))
+    return Refusal(email=person.email, cause=rule.cause, text=f"{text[0].upper()}{text[1:]}.", words=words)

@@ -1,0 +1,89 @@
+"""Reading the calendars of a meeting's people. Only those whom the organizer named are ever read."""
+
+import logging
+from dataclasses import dataclass
+
+from sherlock.connectors.interfaces import Calendar, Schedule
+from sherlock.errors import SherlockError
+from sherlock.scheduling.meeting import Person
+from sherlock.scheduling.preferences import Preferences
+from sherlock.scheduling.rules import Diary, Situation, calendar_range, horizon
+from sherlock.service.calendars import domain_user, open_calendar
+from sherlock.service.cases import Case, preferences_of
+from sherlock.service.context import Service
+from sherlock.storage import claims, users
+from sherlock.storage.database import now
+from sherlock.storage.users import User
+from sherlock.windows import Window
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True, slots=True)
+class Calendars:
+    """The users among a meeting's people, and the calendars of those who have one, by address."""
+
+    users: dict[str, User]
+    opened: dict[str, Calendar]
+
+
+def calendars_of(service: Service, case: Case) -> Calendars:
+    """The profiles and calendars of everyone who attends, or did at the last invitation."""
+    meeting = case.meeting
+    with service.read() as db:
+        known = users.find(db, service.vault, {*meeting.invited, *(person.email for person in meeting.attendees)})
+    if meeting.organizer.email not in known and (user := domain_user(service, meeting.organizer.email)):
+        known[meeting.organizer.email] = user
+    opened = {
+        email: open_calendar(service, user.calendar, user.email, user.timezone)
+        for email, user in known.items()
+        if user.calendar
+    }
+    return Calendars(known, opened)
+
+
+def situation_of(service: Service, case: Case, calendars: Calendars, sought: Window | None = None) -> Situation:
+    """The meeting with fresh free/busy, for starts within `sought`.
+
+    If the organizer's calendar can't be read, that is raised. A guest's then counts as unknown, and guests are asked.
+    """
+    meeting, moment = case.meeting, now()
+    sought = sought or horizon(meeting, moment)
+    span = calendar_range(meeting, sought)
+    schedules: dict[str, Schedule] = {}
+    for person in meeting.attendees:
+        try:
+            if calendar := calendars.opened.get(person.email):
+                schedules[person.email] = calendar.schedule(span.start, span.end, meeting.uid)
+        except SherlockError:
+            if person is meeting.organizer:
+                raise
+            log.warning("a guest's calendar can't be read", extra={"meeting": case.row.id})
+    others = [guest.email for guest in meeting.guests if guest.email not in calendars.opened and not guest.is_list]
+    if others and (server := calendars.opened.get(meeting.organizer.email)):
+        schedules |= server.colleagues(others, span.start, span.end, meeting.uid)
+    with service.read() as db:
+        taken = claims.taken(db, list(calendars.users), span, case.row.id)
+    diaries = {
+        person.email: _diary(
+            person, calendars.users.get(person.email), schedules.get(person.email), taken.get(person.email, [])
+        )
+        for person in meeting.attendees
+    }
+    return Situation(meeting, diaries, moment, sought)
+
+
+def _diary(person: Person, user: User | None, schedule: Schedule | None, taken: list[Window]) -> Diary:
+    """A user's own settings come first, then what their server knows."""
+    person.timezone = user.timezone if user else (schedule and schedule.timezone) or person.timezone
+    wishes = preferences_of(user) if user else None
+    if (
+        schedule
+        and (hours := schedule.hours)
+        and hours.days
+        and hours.start < hours.end
+        and (not wishes or wishes.default_hours)
+    ):
+        served = {"work_days": tuple(sorted(hours.days)), "work_start": hours.start, "work_end": hours.end}
+        wishes = (wishes or Preferences()).model_copy(update=served)
+    return Diary(wishes, schedule.busy if schedule else None, tuple(taken))

@@ -1,0 +1,71 @@
+"""The advance stage: one step of a meeting that needs calendars or the clock."""
+
+from datetime import datetime, timedelta
+
+from sqlalchemy import Connection
+
+from sherlock.scheduling.meeting import Meeting, Phase
+from sherlock.scheduling.negotiation import negotiate
+from sherlock.scheduling.post import answer_privately
+from sherlock.scheduling.recurrence import occurrences
+from sherlock.service import booking
+from sherlock.service.cases import Case, advance_later, load_case, store_case
+from sherlock.service.context import Service
+from sherlock.service.diaries import Calendars, calendars_of, situation_of
+from sherlock.service.send import transport_for
+from sherlock.storage import claims
+from sherlock.storage.database import now
+from sherlock.storage.jobs import Job
+from sherlock.windows import Window
+
+SOONEST_LOOK = timedelta(seconds=20)
+LATEST_LOOK = timedelta(minutes=30)
+"""A booked event is looked for in its calendar soon after each change, and then ever more rarely, down to this."""
+
+
+def advance(service: Service, job: Job) -> None:
+    """Do whatever the meeting needs next. What to do is read from its state, so a repeat or a late run is harmless."""
+    with service.read() as db:
+        case = load_case(db, job.meeting_id)
+    if not case or case.meeting.outside or service.settings.scheduler_url:
+        return
+    meeting, calendars = case.meeting, calendars_of(service, case)
+    writing = meeting.sequence > meeting.announced
+    if writing:
+        booking.book(service, case, calendars)
+    elif meeting.negotiating:
+        negotiate(situation_of(service, case, calendars), reminding=transport_for(service.settings).delivers)
+    elif meeting.phase is Phase.BOOKED:
+        booking.watch(meeting, calendars)
+        answer_privately(meeting, "Thanks, I've noted that.")
+    agreeing = meeting.phase is Phase.AGREED and not writing and not meeting.followed
+    with service.finishing(job) as db:
+        claim(db, case, calendars, check=agreeing)
+        if meeting.sequence > meeting.announced or (meeting.phase is Phase.COLLECTING and writing):
+            advance_later(db, case)
+        elif due := _next_look(meeting, calendars):
+            meeting.wake_at = due
+            advance_later(db, case, due)
+        store_case(service, db, case)
+
+
+def claim(db: Connection, case: Case, calendars: Calendars, *, check: bool) -> None:
+    """Claim the booked and the agreed time for the users who attend. With `check`, the agreed one must be unclaimed."""
+    meeting = case.meeting
+    coming = [person for person in meeting.attendees if person.email in calendars.users and not person.declined]
+    if check:
+        claims.ensure_free(db, case.row.id, [p.email for p in coming if p.needed], _series(meeting, meeting.agreed))
+    windows = [*_series(meeting, meeting.booked), *_series(meeting, meeting.agreed)]
+    claims.replace(db, case.row.id, [p.email for p in coming], [] if meeting.phase is Phase.CANCELLED else windows)
+
+
+def _series(meeting: Meeting, slot: Window | None) -> list[Window]:
+    return occurrences(slot, meeting.rrule, meeting.zone(meeting.organizer)) if slot else []
+
+
+def _next_look(meeting: Meeting, calendars: Calendars) -> datetime | None:
+    """When to look again for a reminder or at the calendar, unless a look is already planned by then."""
+    moment, due = now(), meeting.remind_at
+    if meeting.phase is Phase.BOOKED and meeting.announced_at and booking.is_watched(meeting, calendars, moment):
+        due = moment + min(max((moment - meeting.announced_at) / 4, SOONEST_LOOK), LATEST_LOOK)
+    return None if due and meeting.wake_at and moment < meeting.wake_at <= due else due

@@ -1,0 +1,66 @@
+"""Which meeting a mail belongs to, who wrote it, and what the reader should know of the thread."""
+
+from dataclasses import dataclass, replace
+from datetime import datetime
+
+from sqlalchemy import Connection
+
+from sherlock.mail.headers import Address
+from sherlock.mail.mime import Mail
+from sherlock.mail.verification import Verdict
+from sherlock.message import Message
+from sherlock.scheduling.context import thread_for
+from sherlock.service.calendars import domain_user
+from sherlock.service.cases import Case, load_case
+from sherlock.service.context import Service
+from sherlock.storage import meetings, users
+from sherlock.storage.users import User
+
+
+@dataclass(frozen=True, slots=True)
+class Thread:
+    """A meeting that a mail refers to. `proven` says that it does so by an id that only the assistant's readers know."""
+
+    case: Case
+    proven: bool
+
+
+def find_thread(db: Connection, mail: Mail, sender: str) -> Thread | None:
+    """The meeting of the nearest mail that this one answers, preferring one that its sender takes part in."""
+    if mail.rsvp and (case := load_case(db, mail.rsvp.uid.partition("@")[0])):
+        return Thread(case, proven=True)
+    linked = meetings.find(db, filter(None, [mail.in_reply_to, *reversed(mail.references)]))
+    found = [
+        Thread(case, (meeting_id, True) in linked)
+        for meeting_id in list(dict.fromkeys(meeting_id for meeting_id, _ in linked))[:5]
+        if (case := load_case(db, meeting_id))
+    ]
+    return next((thread for thread in found if thread.case.meeting.person(sender)), found[0] if found else None)
+
+
+def by_main_address(mail: Mail, known: dict[str, User]) -> Mail:
+    """The mail with each registered user's aliases replaced by their main address."""
+
+    def main(address: Address) -> Address:
+        user = known.get(address.email)
+        return Address(user.email, user.name or address.name) if user else address
+
+    return replace(
+        mail, sender=mail.sender and main(mail.sender), to=tuple(map(main, mail.to)), cc=tuple(map(main, mail.cc))
+    )
+
+
+def message_for(service: Service, db: Connection, mail: Mail, verdict: Verdict, received_at: datetime) -> Message:
+    """The reader's input: the mail in its sender's zone, after what the assistant knows of the thread."""
+    address = mail.sender.email if mail.sender else ""
+    user = users.get(db, service.vault, address)
+    thread = find_thread(db, mail, user.email if user else address)
+    meeting = thread.case.meeting if thread else None
+    writer = meeting.person(user.email if user else address) if meeting else None
+    sent = mail.date or received_at
+    if meeting and writer:
+        message = mail.message(user.timezone if user else meeting.zone(writer).key, user and user.locale, sent=sent)
+        return replace(message, earlier=thread_for(meeting, writer, mail.in_reply_to, message))
+    if not user and verdict.status == "verified":
+        user = domain_user(service, address)
+    return mail.message(user.timezone if user else service.settings.timezone, user and user.locale, sent=sent)
