@@ -18,8 +18,9 @@ from pathlib import Path
 
 import requests
 
-from tests.support.backends import Postgres, Redis, eventually
-from tests.support.service import ORGANIZER, Deployment, Scheduler, mail
+from tests.support.backends import Postgres, Redis
+from tests.support.loopback import eventually
+from tests.support.service import ORGANIZER, Deployment, Scheduler, mail, outside_scheduler
 
 
 def deliveries(count: int, chance: random.Random) -> list[bytes]:
@@ -78,7 +79,7 @@ class FaultRun:
             case ["scheduler", status]:
                 self.scheduler.status = int(status)
                 time.sleep(2)
-                self.scheduler.status = 204
+                self.scheduler.status = 200
 
     def settled(self) -> bool:
         """Whether every job is finished or rests in the retry queue."""
@@ -116,10 +117,10 @@ class FaultRun:
                 self.inject(fault)
         for post in posts:
             post.result()
-        eventually(self.settled, "the jobs to settle", 600)
+        eventually(self.settled, 600)
         stuck = self.pages("/v1/queue")
         self.service.api("/v1/queue/retry", {"ids": [job["id"] for job in stuck]})
-        eventually(self.settled, "the retried jobs to settle", 600)
+        eventually(self.settled, 600)
 
         meetings = self.pages("/v1/meetings")
         per_mail = Counter(meeting["subject"] for meeting in meetings)
@@ -145,7 +146,7 @@ class FaultRun:
 
 def fault_run(folder: Path, count: int, rate: float, pause: float, **settings: object) -> dict:
     """Post `count` mails at `rate` a second, with a fault every `pause` seconds, and report."""
-    with Postgres(durable=True) as postgres, Redis() as redis, Scheduler() as scheduler:
+    with Postgres(durable=True) as postgres, Redis() as redis, outside_scheduler() as scheduler:
         servers = {"database_url": postgres.new_database(), "broker_url": redis.url}
         with Deployment(folder, **servers, **scheduler.settings, **settings) as service:
             return FaultRun(service, postgres, redis, scheduler).run(count, rate, pause)

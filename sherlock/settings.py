@@ -13,6 +13,7 @@ from pydantic import AfterValidator, Field, HttpUrl, PositiveFloat, PositiveInt,
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from sherlock.errors import InputError
+from sherlock.mail.headers import checked_address
 from sherlock.message import zone_named
 from sherlock.vault import SEALED, SecretName, Vault, private_folder
 
@@ -28,10 +29,7 @@ def known_zone(name: str) -> str:
 
 def plain_address(text: str) -> str:
     """Return `text` in lower case if it is a bare email address."""
-    local, _, domain = text.strip().lower().partition("@")
-    if not local or not domain or any(c.isspace() or c in '@<>,;"' for c in local + domain):
-        raise InputError(f"{text!r} is not an email address such as sherlock@example.com")
-    return f"{local}@{domain}"
+    return checked_address(text.strip().lower())
 
 
 def _url_of(*schemes: str) -> AfterValidator:
@@ -77,7 +75,7 @@ class Settings(BaseSettings):
     negation: Literal["learned", "syntax", "both"] = "learned"
     spacy_model: str | None = None
     benepar_model: str | None = None
-    device: Literal["cpu", "cuda"] = "cpu"
+    device: str | None = None
 
     read_batch: PositiveInt = 64
     web_workers: PositiveInt = 1

@@ -11,11 +11,12 @@ from sherlock.errors import InputError, PassingError
 from sherlock.mail.limits import MAX_MAIL_BYTES
 from sherlock.service.context import Service
 from sherlock.service.outcomes import DATABASE_OUTAGES
-from webhook import feed, health, inbound, notifications
+from webhook import feed, health, inbound, notifications, providers
 from webhook.api import meetings, queue, why
 
 BLUEPRINTS = [
     inbound.blueprint,
+    providers.blueprint,
     meetings.blueprint,
     queue.blueprint,
     why.blueprint,

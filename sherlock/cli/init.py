@@ -111,7 +111,7 @@ def _send_test_mail(settings: Settings, email: str) -> None:
         sender=Address(settings.address, settings.name),
         to=[Address(email)],
         subject=f"{settings.name} is set up",
-        text=f"Hello,\n\nTo have a meeting arranged, put {settings.address} on Cc and say when suits you.\n\n{settings.name}",
+        text=f"Hello,\n\nTo have a meeting arranged, put {settings.address} on Cc and say when suits you.",
         message_id=message_id,
         date=now(),
     )

@@ -61,7 +61,7 @@ def _reader(settings: Settings) -> str:
     from sherlock.reader import Reader
 
     Reader(negation=settings.negation, device=settings.device).read(Message("Can we meet tomorrow?", now(), "UTC"))
-    return f"The model runs on {settings.device}, with {settings.negation} negation."
+    return f"The model runs on {settings.device or 'the CPU'}, with {settings.negation} negation."
 
 
 def _mailbox(settings: Settings) -> str:

@@ -11,7 +11,9 @@ from sherlock.storage.tables import meetings as tables
 from sherlock.storage.tables.people import audit
 
 _MEETING = tables.meetings.c
-_SUMMARIES = select(*(column for column in _MEETING if column.name not in ("key", "revision", "state")))
+_SUMMARIES = select(*(column for column in _MEETING if column.name not in ("key", "revision", "state"))).where(
+    _MEETING.version > 0
+)
 
 
 def meetings(
@@ -23,7 +25,7 @@ def meetings(
     before: str | None = None,
     limit: int,
 ) -> Sequence[Row[Any]]:
-    """Meetings without their state, newest first."""
+    """Meetings that have published Constraints, without their state, newest first."""
     query = _SUMMARIES.order_by(_MEETING.id.desc()).limit(limit)
     if message_id is not None:
         query = query.join(tables.threads).where(tables.threads.c.message_id == thread_id(message_id))

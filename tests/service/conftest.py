@@ -7,7 +7,7 @@ from sherlock.service.context import open_service
 from sherlock.settings import Settings
 from sherlock.storage import users
 from tests.support import backends
-from tests.support.service import ASSISTANT, AUTHSERV_ID, ORGANIZER, Scheduler
+from tests.support.service import ASSISTANT, AUTHSERV_ID, ORGANIZER, outside_scheduler
 
 
 @pytest.fixture(autouse=True)
@@ -33,7 +33,7 @@ def database(request):
 
 @pytest.fixture
 def scheduler():
-    with Scheduler() as endpoint:
+    with outside_scheduler() as endpoint:
         yield endpoint
 
 

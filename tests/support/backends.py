@@ -4,32 +4,17 @@ import os
 import secrets
 import shutil
 import signal
-import socket
 import subprocess
 import tempfile
-import time
 from importlib.util import find_spec
 from pathlib import Path
 
 import redis
 
+from tests.support.loopback import eventually, free_port
+
 _INITDB = shutil.which("initdb") or max(Path("/usr/lib/postgresql").glob("*/bin/initdb"), default=None)
 AVAILABLE = bool(_INITDB and shutil.which("redis-server") and find_spec("psycopg"))
-
-
-def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        return probe.getsockname()[1]
-
-
-def eventually(condition, what="the condition", seconds=90):
-    """Poll until `condition` returns something true, and return that."""
-    deadline = time.monotonic() + seconds
-    while not (result := condition()):
-        if time.monotonic() > deadline:
-            raise TimeoutError(f"Waited {seconds} s for {what}.")
-        time.sleep(0.1)
-    return result
 
 
 class Server:
@@ -64,7 +49,7 @@ class Postgres(Server):
     def start(self):
         options = "-h", "127.0.0.1", "-p", str(self.port), "-k", "", "-c", f"fsync={self.durable}"
         self.process = self._run("postgres", *options, how=subprocess.Popen)
-        eventually(lambda: self._execute("SELECT 1"), "PostgreSQL")
+        eventually(lambda: self._execute("SELECT 1"))
 
     def stop(self):
         """Stop at once, as in a crash, so that the next start runs recovery."""
@@ -98,7 +83,7 @@ class Redis(Server):
     def start(self):
         command = ["redis-server", "--bind", "127.0.0.1", "--port", str(self.port), "--save", ""]
         self.process = subprocess.Popen(command, cwd=self.folder, stdout=subprocess.DEVNULL)
-        eventually(self.flush, "Redis")
+        eventually(self.flush)
 
     def stop(self):
         self.process.kill()

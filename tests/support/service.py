@@ -5,19 +5,17 @@ import os
 import signal
 import subprocess
 import sys
-import threading
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from email.message import EmailMessage
 from email.utils import make_msgid
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import requests
-from standardwebhooks import Webhook
+from standardwebhooks import Webhook, WebhookVerificationError
 
 from sherlock.service.runner import Runner
 from sherlock.service.stages import stages
 from sherlock.storage import leases
-from tests.support.backends import eventually, free_port
+from tests.support.loopback import Reply, eventually, free_port, http_server
 
 ASSISTANT = "sherlock@example.com"
 ORGANIZER = "ann@example.com"
@@ -82,7 +80,7 @@ class Deployment:
             process = subprocess.Popen(command, env=self.env, stdout=log, stderr=log, start_new_session=True)
         self.processes.append(process)
         if not roles or "web" in roles:
-            eventually(lambda: process.poll() is not None or self.healthy(), "the service to start")
+            eventually(lambda: process.poll() is not None or self.healthy(), 120)
             assert process.poll() is None, self.log.read_text()
         return process
 
@@ -119,42 +117,30 @@ class Deployment:
         return response.json()
 
 
-class Scheduler(ThreadingHTTPServer):
-    """An outside scheduler's endpoint. It verifies each push, answers `status`, and lists it in `pushes`."""
+class Scheduler:
+    """An outside scheduler. It answers each push with `status`, and lists `(status, id, event)` if it is signed."""
 
     def __init__(self):
-        super().__init__(("127.0.0.1", 0), _Push)
-        self.settings = {"scheduler_url": f"http://127.0.0.1:{self.server_port}/", "scheduler_secret": SCHEDULER_SECRET}
-        self.status = 204
+        self.status = 200
         self.pushes = []
-        threading.Thread(target=self.serve_forever, args=[0.05], daemon=True).start()
+        self.settings = {"scheduler_secret": SCHEDULER_SECRET}
 
     @property
     def accepted(self):
-        return [event["data"] for status, _, event in self.pushes if status < 300]
+        return [event["data"] for status, _, event in self.pushes if status == 200]
 
-    def handle_error(self, request, client_address):
-        if not isinstance(sys.exception(), ConnectionError):  # A worker may be killed in mid-push.
-            super().handle_error(request, client_address)
+    def respond(self, request):
+        try:
+            event = Webhook(SCHEDULER_SECRET).verify(request.body, dict(request.headers))
+        except WebhookVerificationError:
+            return Reply(status=401)
+        self.pushes.append((status := self.status, request.headers["webhook-id"], event))
+        return Reply(status=status)
 
-    def __exit__(self, *error):
-        self.shutdown()
-        self.server_close()
 
-
-class _Push(BaseHTTPRequestHandler):
-    protocol_version = "HTTP/1.1"
-
-    def do_POST(self):
-        body = self.rfile.read(int(self.headers["Content-Length"]))
-        if len(body) < int(self.headers["Content-Length"]):
-            raise ConnectionError
-        status = self.server.status
-        event = Webhook(SCHEDULER_SECRET).verify(body, dict(self.headers))
-        self.server.pushes.append((status, self.headers["webhook-id"], event))
-        self.send_response(status)
-        self.send_header("Content-Length", "0")
-        self.end_headers()
-
-    def log_message(self, *arguments):
-        pass
+@contextmanager
+def outside_scheduler():
+    scheduler = Scheduler()
+    with http_server(scheduler.respond) as url:
+        scheduler.settings["scheduler_url"] = url
+        yield scheduler
