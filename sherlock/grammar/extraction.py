@@ -14,8 +14,10 @@ from sherlock.grammar.runs import LINKS, longest_run
 from sherlock.grammar.tokens import OTHER, Tokens, key_table, tokenise
 
 _LEFT_OUT = words("at in")
-_BEFORE_HOUR = words("at say do it for to try about take prefer maybe ok okay or and then make not like how")
-_AFTER_HOUR = words("works work is would suits sounds ok okay fine then instead please it or should doesn won too")
+_BEFORE_HOUR = words("at say do it for to try about take prefer maybe ok okay or and then make not like how than")
+_AFTER_HOUR = words(
+    "works work is would suits sounds ok okay fine then instead please it or should doesn won too rather"
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -88,7 +90,7 @@ def _is_mere_number(tokens: Tokens, run: Match) -> bool:
         return False
     if tokens.word(run.end - 1).isalpha():
         return first == "one" or after not in ("works", "suits", "o'clock") or before == "the"
-    if len(ends) == 2:
+    if len(ends) == 2 or (tokens.key(run.start) == "#.#" and first[-2:] in ("00", "15", "30", "45")):
         return False
     alone = "\n" in tokens.gap(run.start) and (after in ("?", "!", "") or "\n" in tokens.gap(run.end))
     listed = before in (",", "•", "/") and after in (",", "?", "/", "") and tokens.key(run.start - 2) != OTHER
@@ -101,6 +103,9 @@ def extract(text: str, locale: str | None = None) -> list[Expression]:
     found = []
     for run in runs:
         first = run.start + (tokens.keys[run.start] in _LEFT_OUT and tokens.keys[run.start + 1] != "least")
-        start, end = tokens.span(first, run.end + (tokens.keys[run.end] == "'s"))
+        last = run.end + (tokens.keys[run.end] == "'s")
+        if run.rule == "run" and run.children[-1].rule == "calendar's zone":
+            last = run.children[-2].end
+        start, end = tokens.span(first, last)
         found.append(Expression(start, end, text[start:end], run.value, kind(run.value), run))
     return found

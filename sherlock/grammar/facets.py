@@ -74,6 +74,8 @@ def facet(node: t.Node) -> Facet:
             if length.unit in t.MINUTES:
                 return "moment"
             return "period" if length.unit not in ("day", "workday") and base == t.Point("now") else "day"
+        case t.Stretch(t.Duration(unit="second" | "minute" | "hour")):
+            return "moment"
         case t.Nth(unit=t.Weekday() | "day" | "workday", count=1):
             return "day"
         case t.Bound(_, point):

@@ -100,7 +100,7 @@ _VARIANTS = {
     "beginning": "begining begginning",
     "about": "approximately roughly circa abt",
     "onwards": "onward",
-    "christmas": "xmas",
+    "christmas": "xmas x-mas",
     "forty": "fourty",
     "o'clock": "oclock",
     "and": "&",

@@ -33,7 +33,7 @@ _FOLLOWERS = words(
     from until too also though because when unless that this next the a i we you he she they it my your our their
     here there now sharp ish onwards either anyway again each every after before which while since ideally maybe
     tho thanks thx cheers only not no anytime any except latest earliest via over already still right free let
-    available open booked blocked taken best better both all gives lol works its"""
+    available open booked blocked taken best better both all gives lol its meeting call slot lesson appointment session rather has have had be been"""
 )
 _SUSPECTS = words("may march sat sun wed mar jan april june august tu time a p m") | frozenset(zones.ABBREVIATIONS)
 
@@ -58,9 +58,9 @@ def disambiguate(tokens: Tokens) -> None:
 def _is_label(tokens: Tokens, i: int) -> bool:
     """Whether a number names or measures something."""
     keys, before, after = tokens.keys, tokens.words[i - 1], tokens.words[i + 1]
-    if before.isalpha() and not tokens.gap(i):
-        if keys[i - 1] == OTHER or (len(before) == 1 and before not in "qht"):
-            return True
+    foreign = keys[i - 1] == OTHER or (len(before) == 1 and before not in "qht")
+    if foreign and before.isalpha() and not tokens.gap(i):
+        return True
     if after.isalpha() and not tokens.gap(i + 1) and keys[i + 1] == OTHER and after not in ("a", "p"):
         return after not in zones.ABBREVIATIONS and keys[i] != "####"
     if keys[i] in ("#:#", "#/#/#") or keys[i + 1] in ("am", "pm") or keys[i + 1] in MONTHS:
@@ -83,7 +83,7 @@ def _reconsider(tokens: Tokens, i: int, word: str) -> None:
         if tokens.gap(i) or keys[i - 1] not in NUMERIC:
             keys[i] = OTHER
     elif word in zones.ABBREVIATIONS:
-        if word not in _ORDINARY or _after_clock(tokens, i):
+        if (word not in _ORDINARY and tokens.written(i) != "Mt") or (word in _ORDINARY and _after_clock(tokens, i)):
             keys[i] = "ZONE" if word not in ("utc", "gmt") else "utc"
     elif not _is_calendar_word(tokens, i, word):
         keys[i] = OTHER
@@ -103,8 +103,8 @@ def _is_calendar_word(tokens: Tokens, i: int, word: str) -> bool:
     if numbered:
         return capital or before not in ("i", "we", "you", "they", "he", "she")
     if word in ("sat", "sun", "wed", "tu"):
-        timed = after in ("morning", "afternoon", "evening", "night", "am", "pm") or after in MONTHS
-        if word == "tu" or before == "the":
+        timed = after in _AFTER_WEEKDAY or after in MONTHS
+        if word == "tu" or (before == "the" and word != "wed"):
             return timed
         return timed or word == "wed" or (not _starts_name(tokens, i) if capital else before in _LEADS - {"and", ","})
     dated = tokens.key(i - 1) in NUMERIC or (before in ORDINALS and before[0].isdigit())
@@ -115,6 +115,7 @@ def _is_calendar_word(tokens: Tokens, i: int, word: str) -> bool:
     return dated or (not _starts_name(tokens, i) if capital else before in _LEADS or word not in ("march", "mar"))
 
 
+_AFTER_WEEKDAY = words("morning afternoon evening night am pm works so or")
 _AFTER_MODAL = words("be have not work need want also suit well help take get go come change")
 
 

@@ -5,11 +5,13 @@ from sherlock.grammar.engine import Match, Parser
 from sherlock.grammar.facets import facet
 from sherlock.grammar.lexicon import WEEKDAYS, words
 from sherlock.grammar.lookalikes import NUMERIC
-from sherlock.grammar.tokens import Tokens
+from sherlock.grammar.tokens import OTHER, Tokens
 
-LINKS = words(", - : ( ) | 's at on of in for during over say anytime sometime any some time t")
-_PAUSES = words(", - : ( |")
-_LONGEST_LINK = 4
+LINKS = words(", - : ; ( ) | 's at on of in for during over say time t")
+_PAUSES = words(", - : ; ( |")
+_MOST_PIECES = 8
+_LONGEST_LINK = 4  # tokens
+_WIDEST_LINK = 6  # characters, spaces aside
 # After a pause, a piece that one of these follows is the subject of a new clause.
 _VERBS = words("works work is isn would wouldn suits could should might looks sounds doesn won though instead however")
 _TIMES = ("clock", "hours", "opens hours", "closes hours")
@@ -75,7 +77,7 @@ def longest_run(parser: Parser, start: int) -> Match | None:
 
 def _extended(parser: Parser, first: Match) -> Match:
     tokens, pieces, end = parser.tokens, [first], first.end
-    if tokens.keys[end] == "?" or isinstance(first.value, t.Duration):
+    if tokens.keys[end] == OTHER or isinstance(first.value, t.Duration):
         return first
     filled = _slots(first.value)
     while piece := _next_piece(parser, pieces, filled):
@@ -124,18 +126,29 @@ def _echo(parser: Parser, at: int, filled: set[str]) -> Match | None:
 def _joins(tokens: Tokens, pieces: list[Match], filled: set[str], piece: Match) -> bool:
     adding = _slots(piece.value)
     link = tokens.keys[pieces[-1].end : piece.start]
-    if "duration" in adding or piece.value == t.Point("now") or pieces[0].value == t.Point("now"):
+    if sum(map(len, link)) > _WIDEST_LINK or ("'s" in link and facet(piece.value) != "time"):
         return False
-    if "near day" in filled & adding and t.Period("day") in t.parts_of(pieces[0].value):
-        adding.discard("near day") if t.Period("day") in t.parts_of(piece.value) else None
+    if tokens.word(pieces[-1].end - 1) in ("am", "pm") and _ends_sentence(tokens, pieces[-1].end):
+        return False
+    if not link and pieces[-1].value != piece.value:
+        adding.discard("part")
+    if "duration" in adding or t.Point("now") in (piece.value, pieces[0].value) or len(pieces) >= _MOST_PIECES:
+        return False
+    if all(t.Period("day") in t.parts_of(match.value) for match in (pieces[0], piece)):
+        adding.discard("near day")
     if filled & adding or any(frozenset((old, new)) in _CLASHES for old in filled for new in adding):
         return False
     if isinstance(piece.value, t.Clock) and piece.value.bare and not _takes_bare_hour(tokens, filled, link, piece):
         return False
-    paused = not _PAUSES.isdisjoint(link) or tokens.word(piece.start - 1).endswith(".")
+    paused = not _PAUSES.isdisjoint(link) or tokens.words[piece.start - 1].endswith(".")
     if not paused and "\n" not in tokens.gap(piece.start):
         return "for" not in link or "week" in adding
     return _joins_across_pause(tokens, filled, adding, piece)
+
+
+def _ends_sentence(tokens: Tokens, at: int) -> bool:
+    """Whether the stop of "p.m." is also a full stop."""
+    return tokens.words[at - 1].endswith(".") and tokens.written(at).istitle() and tokens.key(at) not in WEEKDAYS
 
 
 def _takes_bare_hour(tokens: Tokens, filled: set[str], link: list[str], piece: Match) -> bool:
@@ -157,5 +170,6 @@ def _joins_across_pause(tokens: Tokens, filled: set[str], adding: set[str], piec
         return after not in ("or", "and") and not (after == "," and then in WEEKDAYS)
     if not has_day and not adding.isdisjoint(_DAYS):
         clock_follows = tokens.key(piece.end) in NUMERIC or (after in ("at", ":", "-", "from") and then in NUMERIC)
-        return not clock_follows
+        heads_line = "\n" in tokens.gap(piece.start) and (after in (":", "-", "|") or "\t" in tokens.gap(piece.end))
+        return not clock_follows and not heads_line
     return True

@@ -1,6 +1,6 @@
 """The grammar's rules, by topic. `SHARED` serves any text; `MAIL` adds what a scheduling message builds from it."""
 
-from sherlock.grammar.rules import bounds, clocks, days, durations, holidays, numbers, periods, recurrences, zones
+from sherlock.grammar.rules import clocks, days, durations, holidays, numbers, periods, pieces, ranges, repeats, zones
 
 SHARED = (
     *numbers.RULES,
@@ -10,6 +10,6 @@ SHARED = (
     *holidays.RULES,
     *days.RULES,
     *periods.RULES,
-    *recurrences.RULES,
+    *repeats.RULES,
 )
-MAIL = (*SHARED, *bounds.RULES)
+MAIL = (*SHARED, *ranges.RULES, *pieces.RULES)

@@ -26,7 +26,7 @@ def clock(hour: int, minute: int = 0, meridiem: str | None = None, padded: bool 
 def _digits(text: str, meridiem: str | None = None) -> Clock | None:
     """The time in "9:30", "9.30", "9h30" or "0930"."""
     hour, minute, *_ = (text[:-2], text[-2:]) if text.isdigit() else re.split("[:;.h]", text)
-    if len(minute) != 2 or ("h" in text and int(hour) <= _LONGEST_MEETING and len(hour) == 1):
+    if len(minute.strip()) != 2 or ("h" in text and int(hour) <= _LONGEST_MEETING and len(hour) == 1):
         return None
     return clock(int(hour), int(minute), meridiem, padded=hour[0] == "0")
 
@@ -65,7 +65,21 @@ def _no_greeting(tokens: Tokens, start: int, end: int) -> bool:
     return tokens.word(start - 1) not in _GREETINGS
 
 
-def _shaded(shade: str, part: str) -> DayPart:
+def half_day(meridiem: str) -> DayPart:
+    """What "a.m." or "p.m." means with no hour."""
+    return DayPart("morning" if meridiem == "am" else "afternoon")
+
+
+def _means_roughly(tokens: Tokens, start: int, end: int) -> bool:
+    return tokens.word(start - 1) not in ("how", "what", "talk", "think", "thinking")
+
+
+def _after_for(tokens: Tokens, start: int, end: int) -> bool:
+    return tokens.word(start - 1) == "for" and tokens.word(end) not in ("of", "after", "before")
+
+
+def shaded(shade: str, part: str) -> DayPart:
+    """The early, middle or late share of a part of the day."""
     shade = {"later": "late", "earlier": "early", "middle": "mid", "end": "late", "start": "early"}.get(shade, shade)
     return DayPart(f"{shade} {part}" if part != "night" else part)
 
@@ -106,7 +120,13 @@ RULES = (
     Rule("plain_time", "clock", "<clock> sharp?"),
     Rule("plain_time", "bare clock", "<bare_clock> sharp?"),
     Rule("time", "time", "<plain_time>"),
-    Rule("time", "about a time", "about|around|~ about? <plain_time> ish?", lambda time: replace(time, about=True)),
+    Rule(
+        "time",
+        "about a time",
+        "about|around|~ about? <plain_time> ish?",
+        lambda time: replace(time, about=True),
+        _means_roughly,
+    ),
     Rule("time", "-ish", "<plain_time> -? ish", lambda time: replace(time, about=True, bare=False)),
     Rule("time", "noonish", "noonish", lambda: Clock(12, settled=True, about=True)),
     Rule("same_time", "same time", "the|that? same time|hour|slot", lambda: Point("same time")),
@@ -114,20 +134,23 @@ RULES = (
     Rule("day_part", "part of the day", "the? <part_word>", DayPart, _no_greeting),
     Rule("day_part", "any morning", "any|one|some|a|an <part_word>", lambda part: DayPart(part, habitual=True)),
     Rule("day_part", "all morning", "all|most of? the? <part_word>", DayPart),
+    Rule("day_part", "the rest of the morning", "the? rest|remainder of the <part_word>", DayPart),
+    Rule("day_part", "for the day", "the day", lambda: DayPart("all day"), _after_for),
+    Rule("day_part", "weeknights", "weeknights|weeknight", lambda: DayPart("evening", habitual=True)),
     Rule("day_part", "the whole morning", "the? whole|entire <part_word>", DayPart),
     Rule("day_part", "mornings", "the|most? <parts_word>", lambda part: DayPart(part, habitual=True)),
-    Rule("day_part", "late morning", f"the? {_SHADE} -? <part_word>", _shaded),
-    Rule("day_part", "late mornings", f"{_SHADE} -? <parts_word>", lambda *a: replace(_shaded(*a), habitual=True)),
-    Rule("day_part", "late in the morning", f"{_SHADE} in the <part_word>", _shaded),
-    Rule("day_part", "end of the morning", "the? {start|middle|end} of the <part_word>", _shaded),
-    Rule("day_part", "in the a.m.", f"the {_MERIDIEM}", lambda m: DayPart("morning" if m[0] == "a" else "afternoon")),
+    Rule("day_part", "late morning", f"the? {_SHADE} -? <part_word>", shaded),
+    Rule("day_part", "late mornings", f"{_SHADE} -? <parts_word>", lambda *a: replace(shaded(*a), habitual=True)),
+    Rule("day_part", "late in the morning", f"{_SHADE} in the <part_word>", shaded),
+    Rule("day_part", "end of the morning", "the? {start|middle|end} of the <part_word>", shaded),
+    Rule("day_part", "in the a.m.", f"the {_MERIDIEM}", half_day),
     Rule("day_part", "first thing", "first|1st thing", lambda: DayPart("early morning")),
     Rule("day_part", "early in the day", "early|earlier in the day", lambda: DayPart("morning")),
     Rule("day_part", "later in the day", "later in the day", lambda: DayPart("afternoon")),
     Rule("day_part", "late in the day", "late in the day", lambda: DayPart("late afternoon")),
     Rule("day_part", "start of the day", "the? start|beginning of the? day", lambda: DayPart("early morning")),
-    Rule("day_part", "end of the day", "the? end|close of the? day|business|play", lambda: DayPart("late afternoon")),
-    Rule("day_part", "EOD", "the? eod|cob|eob|cop", lambda: DayPart("late afternoon")),
+    Rule("day_part", "end of the day", "the? end|close of the? day|business|play", lambda: DayPart("end of day")),
+    Rule("day_part", "EOD", "the? eod|cob|eob|cop", lambda: DayPart("end of day")),
     Rule("day_part", "lunchtime", "around? lunchtime", lambda: DayPart("lunch")),
     Rule("day_part", "meal time", "around? {breakfast|lunch|dinner} -? time|hour", DayPart),
     Rule("day_part", "around lunch", "around|over|during lunch", lambda: DayPart("lunch")),
@@ -144,6 +167,6 @@ RULES = (
     Rule("day_part", "overnight", "overnight", lambda: DayPart("night")),
     Rule("day_part", "all day", "all -? day long?", lambda: DayPart("all day")),
     Rule("day_part", "the whole day", "the? whole|entire|full day", lambda: DayPart("all day")),
-    Rule("day_part", "most of the day", "most|much|rest|remainder of the day", lambda: DayPart("all day")),
-    Rule("day_part", "the rest of the day", "the rest|remainder of the day", lambda: DayPart("all day")),
+    Rule("day_part", "most of the day", "most|much of the day", lambda: DayPart("all day")),
+    Rule("day_part", "the rest of the day", "the? rest|remainder of the day", lambda: DayPart("all day")),
 )

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import replace
+from functools import partial
 
 from sherlock.grammar.engine import Rule
 from sherlock.grammar.lexicon import DIGITS, MONTHS, NUMBERS, ORDINAL_DIGITS, PLURAL_UNITS, UNITS, WEEKDAYS, words
@@ -13,6 +14,7 @@ from sherlock.grammar.tree import Bound, Date, Duration, Node, Nth, Offset, Peri
 _CLOCK_MARKS = words("am pm o'clock noon h ish")
 _LIST_MARKS = words(", and or the / of")
 _RANKED = words("floor fl street st ave avenue grade place party round time edition anniversary annual birthday")
+_BEFORE_THAT = words("on for by of do until about or before after free away out off")
 _LONGEST_LIST = 16  # tokens
 
 
@@ -55,7 +57,7 @@ def _is_day(tokens: Tokens, start: int, end: int) -> bool:
 
 
 def _no_fraction(tokens: Tokens, start: int, end: int) -> bool:
-    if tokens.words[start] not in ("1/2", "1/3", "1/4", "2/3", "3/4"):
+    if tokens.words[start] not in ("1/2", "1/3", "1/4", "2/3", "3/4") or tokens.word(start - 1) in WEEKDAYS:
         return True
     return (
         tokens.key(start - 1) not in DIGITS and ends_freely(tokens, start, end) and tokens.word(end) not in ("a", "the")
@@ -77,7 +79,9 @@ def _is_lone_ordinal(tokens: Tokens, start: int, end: int) -> bool:
     if after in _RANKED or after in UNITS:
         return False
     if tokens.key(end - 1) in ORDINAL_DIGITS:
-        return ends_freely(tokens, start, end) or tokens.key(end) != "?" or tokens.key(start - 1) == "on"
+        return (
+            ends_freely(tokens, start, end) or ORDINAL_DIGITS[tokens.keys[end - 1]] > 3 or tokens.key(start - 1) == "on"
+        )
     return tokens.word(start - 1) in ("on", "until", "after", "before") and ends_freely(tokens, start, end)
 
 
@@ -97,6 +101,10 @@ def _in_date_list(tokens: Tokens, start: int, end: int) -> bool:
     return False
 
 
+def _on_one_line(tokens: Tokens, start: int, end: int) -> bool:
+    return tokens.gap(end - 1) == " " and tokens.key(end) not in MONTHS and tokens.key(end) != "the"
+
+
 def _cannot_be_hour(tokens: Tokens, start: int, end: int) -> bool:
     """Whether the number in "Wednesday 15" is a day."""
     if tokens.key(end) in ("at", "between", "from") or (tokens.key(end) == "," and tokens.key(end + 1) == "####"):
@@ -112,8 +120,17 @@ def _nth_day(index: int | None, weekday: int, period: Node) -> Nth | None:
     return Nth(index or -1, Weekday(weekday), period) if (index or 0) <= 5 else None
 
 
-def _weekday_date(day: int, date: Date) -> Node:
-    return combine(Weekday(day), date)
+def _weekday_date(day: int, number: int) -> Node | None:
+    return combine(Weekday(day), Date(number)) if 1 <= number <= 31 else None
+
+
+def _in_named_week(offset: int, day: int) -> Node:
+    return combine(Period("week", offset, anchored=True), Weekday(day))
+
+
+def _that_points(tokens: Tokens, start: int, end: int) -> bool:
+    """Whether "that" points at the weekday, as it does not in "I know that Monday is hard"."""
+    return tokens.word(start - 1) in _BEFORE_THAT or tokens.written(start) == "That"
 
 
 _ONE_DAY = Duration(1, "day")
@@ -140,6 +157,7 @@ RULES = (
     Rule("date", "the 16th", "the? <ordinal_digits>", Date, _is_lone_ordinal),
     Rule("date", "the sixteenth", "the <ordinal>", lambda n: Date(n) if n <= 31 else None, _is_lone_ordinal),
     Rule("date", "day in a list", "<digits>", lambda n: Date(n) if 1 <= n <= 31 else None, _in_date_list),
+    Rule("date", "last day in a list", "<day_number> , <year_number>", lambda n, y: Date(n, None, y), _in_date_list),
     Rule("weekday", "weekday", "<weekday_name>", Weekday),
     Rule("weekday", "next Tuesday", "<which> <weekday_name>", lambda which, day: Weekday(day, which)),
     Rule("weekday", "this coming Tuesday", "this|the <which> <weekday_name>", lambda which, day: Weekday(day, which)),
@@ -154,30 +172,31 @@ RULES = (
     Rule("day", "near day", "<near_day>"),
     Rule("day", "weekday and date", "<weekday> ,|-|.? <date>", combine),
     Rule("day", "date and weekday", "<date> ( <weekday> )", lambda date, weekday: combine(weekday, date)),
+    Rule("day", "date, then weekday", "<date> <weekday_name>", lambda d, day: combine(Weekday(day), d), _on_one_line),
     Rule("day", "weekday and bracketed date", "<weekday> ( <date> )", combine),
     Rule("day", "Tuesday the fifth", "<weekday> ,? the <day_number>", lambda w, n: combine(w, Date(n)), _is_day),
     Rule(
         "day",
         "Wednesday 15",
         "<weekday_name> <digits>",
-        lambda w, n: _weekday_date(w, Date(n)) if 0 < n < 32 else None,
+        _weekday_date,
         _cannot_be_hour,
     ),
     Rule("day", "holiday", "the? <holiday>"),
-    Rule("day", "next Easter", "<which> <holiday>", lambda which, holiday: replace(holiday, which=which)),
+    Rule("day", "next Easter", "the? <which> <holiday>", lambda which, holiday: replace(holiday, which=which)),
     Rule("day", "Easter 2027", "<holiday> of? <year_number>", lambda holiday, year: combine(Year(year), holiday)),
-    Rule("day", "that Friday", "that|same <weekday_name>", lambda day: combine(Period("week", 0, True), Weekday(day))),
+    Rule("day", "that Friday", "that same? <weekday_name>", partial(_in_named_week, 0), _that_points),
     Rule(
         "day",
         "the following Friday",
         "the? following <weekday_name>",
-        lambda d: combine(Period("week", 1, True), Weekday(d)),
+        partial(_in_named_week, 1),
     ),
     Rule(
         "day",
         "the Friday after",
         "the <weekday_name> after that?",
-        lambda d: combine(Period("week", 1, True), Weekday(d)),
+        partial(_in_named_week, 1),
         ends_freely,
     ),
     Rule(

@@ -4,6 +4,7 @@ from sherlock.grammar.engine import Rule
 from sherlock.grammar.facets import facet
 from sherlock.grammar.lexicon import words
 from sherlock.grammar.lookalikes import ends_freely
+from sherlock.grammar.rules.clocks import half_day
 from sherlock.grammar.rules.numbers import YEARS
 from sherlock.grammar.tokens import Tokens
 from sherlock.grammar.tree import (
@@ -37,6 +38,7 @@ _SHARES = {
     }.items()
     for word in names.split()
 }
+_BEFORE_VERB = words("will should to would may might could can only not ll shall probably usually t")
 _SEASON_LEADS = words("in over during until for by before after of the early late mid through from")
 
 
@@ -90,6 +92,17 @@ def _nothing_follows(tokens: Tokens, start: int, end: int) -> bool:
     return tokens.word(end) not in ("the", "a", "my", "our", "your", "i", "we") and ends_freely(tokens, start, end)
 
 
+def _is_no_verb(tokens: Tokens, start: int, end: int) -> bool:
+    """Whether "last" is an adjective, as it is not in "it should last two hours"."""
+    return tokens.word(start) != "last" or tokens.word(start - 1) not in _BEFORE_VERB
+
+
+def _shifts(tokens: Tokens, start: int, end: int) -> bool:
+    """Whether "later" goes with the length before it, as it does not in "30 minutes later this week"."""
+    dated = tokens.word(end) in ("in", "on") and tokens.word(end + 1) in ("the", "this", "today")
+    return not dated and tokens.word(end) not in ("this", "today", "tomorrow", "tonight", "next")
+
+
 def _is_whole(tokens: Tokens, start: int, end: int) -> bool:
     return tokens.word(end) != "of"
 
@@ -131,7 +144,8 @@ RULES = (
     Rule("whole", "next week", "the|this? <which> <unit>", _relative),
     Rule("whole", "this week's", "{this|next} weeks", lambda which: _relative(which, "week")),
     Rule("whole", "the current week", "the? current <unit>", lambda unit: _period(unit, 0)),
-    Rule("whole", "the week", "the {week|weekend|month|quarter|year|fortnight}", lambda unit: Period(unit)),
+    Rule("whole", "the week", "the {week|weekend|month|quarter|year|fortnight}", Period),
+    Rule("whole", "the fiscal year", "the? fiscal|financial|calendar|school year", lambda: Period("year")),
     Rule("whole", "weekend", "any? weekend", lambda: Period("weekend")),
     Rule("whole", "that week", "that|same <unit>", lambda unit: _period(unit, 0, True)),
     Rule("whole", "the same week", "the same <unit>", lambda unit: _period(unit, 0, True)),
@@ -154,7 +168,11 @@ RULES = (
     Rule("whole", "the next few days", "the? next|coming|upcoming|following <counted>", lambda n: Stretch(n, 1)),
     Rule("whole", "the next day or two", "the? next <unit> or two|so", lambda u: Stretch(Duration(2, u, True), 1)),
     Rule("whole", "the coming weeks", "the? next|coming|upcoming <units>", lambda u: Stretch(Duration(3, u, True), 1)),
-    Rule("whole", "the last two weeks", "the|these? last|past|previous <counted>", lambda n: Stretch(n, -1)),
+    Rule("whole", "two coming weeks", "<number> next|coming|upcoming <units>", lambda *n: Stretch(Duration(*n), 1)),
+    Rule("whole", "two past weeks", "<number> last|past|previous <units>", lambda *n: Stretch(Duration(*n), -1)),
+    Rule(
+        "whole", "the last two weeks", "the|these? last|past|previous <counted>", lambda n: Stretch(n, -1), _is_no_verb
+    ),
     Rule("whole", "the first week of", "the? <ordinal> full? <unit> of|in <whole>", _nth),
     Rule(
         "whole", "the last week of", "the? last|final full? <unit> of|in <whole>", lambda unit, of: _nth(None, unit, of)
@@ -191,16 +209,15 @@ RULES = (
     Rule(
         "period", "mid-month", "{early|mid|late} -? {week|month|year}", lambda share, unit: _part(share, Period(unit))
     ),
-    Rule(
-        "period", "the rest of", "the? rest|remainder|remaining|balance days? of <whole>", lambda of: Part("rest", of)
-    ),
+    Rule("period", "the rest of", "the? rest|remainder|remaining|balance of <whole>", lambda of: Part("rest", of)),
+    Rule("period", "the remaining days", "the? remaining working? days of|in? <whole>", lambda of: Part("rest", of)),
     Rule("period", "all of", "the? all|whole|most|much|part of <whole>"),
     Rule("period", "all next week", "all <whole>"),
     Rule("period", "all week", "the? all|whole|entire {week|weekend|month|year} long?", lambda unit: Period(unit)),
     Rule("offset", "ago", "<duration> ago|back", lambda length: Offset(length, -1, _NOW)),
     Rule("offset", "from now", "<duration> from now", lambda length: Offset(length, 1, _NOW)),
-    Rule("offset", "later", "<duration> later|afterwards|afterward", lambda length: Offset(length, 1, _THEN)),
-    Rule("offset", "earlier", "<duration> earlier|sooner", lambda length: Offset(length, -1, _THEN)),
+    Rule("offset", "later", "<duration> later|afterwards|afterward", lambda length: Offset(length, 1, _THEN), _shifts),
+    Rule("offset", "earlier", "<duration> earlier|sooner", lambda length: Offset(length, -1, _THEN), _shifts),
     Rule("offset", "after that", "<duration> after that", lambda length: Offset(length, 1, _THEN), ends_freely),
     Rule("dated_part", "this morning", "this <part_word>", lambda part: _this_part(0, DayPart(part))),
     Rule("dated_part", "this morning's", "this <parts_word>", lambda part: _this_part(0, DayPart(part))),
@@ -208,7 +225,7 @@ RULES = (
         "dated_part",
         "this p.m.",
         "this {am|pm}",
-        lambda m: _this_part(0, DayPart("morning" if m[0] == "a" else "afternoon")),
+        lambda m: _this_part(0, half_day(m)),
     ),
     Rule("dated_part", "tonight", "tonight|tonights", lambda: _this_part(0, DayPart("night"))),
     Rule("dated_part", "last night", "last {night|evening}", lambda part: _this_part(-1, DayPart(part))),

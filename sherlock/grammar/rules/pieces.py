@@ -1,0 +1,153 @@
+"""Bounds, and the pieces that an expression in mail is joined from."""
+
+from sherlock.grammar.engine import Rule
+from sherlock.grammar.lexicon import words
+from sherlock.grammar.lookalikes import counts_nothing, ends_freely
+from sherlock.grammar.rules.clocks import half_day, shaded
+from sherlock.grammar.rules.ranges import follows_a_move
+from sherlock.grammar.tokens import Tokens
+from sherlock.grammar.tree import (
+    Bound,
+    DayPart,
+    Duration,
+    Node,
+    Offset,
+    Part,
+    Period,
+    Point,
+    Stretch,
+    combine,
+    parts_of,
+)
+
+_ASKS_FOR_MINUTES = words("quick need grab find spare book just")
+_PHRASE_ENDS = words("is works would if so but i we and or please for should suits on though then")
+_COMES_EARLY = words("leave leaving left arrive arriving in be work working stay staying up out running")
+_NOW, _THEN = Point("now"), Point("then")
+
+
+def _is_bound(tokens: Tokens, start: int, end: int) -> bool:
+    """Whether a relation bounds its time, as it does not in "moved from Monday" or "since Monday is a holiday"."""
+    if tokens.key(start) == "since":
+        return tokens.word(end) not in ("is", "was", "works", "doesn", "isn")
+    return tokens.key(start) not in ("from", "until") or not follows_a_move(tokens, start)
+
+
+def _is_minutes(tokens: Tokens, start: int, end: int) -> bool:
+    return tokens.word(start - 1) in _ASKS_FOR_MINUTES and ends_freely(tokens, start, end)
+
+
+def _is_meridiem(tokens: Tokens, start: int, end: int) -> bool:
+    return tokens.word(end) not in ("i", "not") or tokens.written(end - 1) != "am"
+
+
+def _stops(tokens: Tokens, start: int, end: int) -> bool:
+    """Whether "on" or "that" ends its phrase: "from 11 on", "after that"."""
+    return not tokens.word(end)[:1].isalnum() or tokens.word(end) in _PHRASE_ENDS
+
+
+def _is_shade(tokens: Tokens, start: int, end: int) -> bool:
+    """Whether "early" belongs to the day, as it does not in "leaving early Friday"."""
+    return tokens.word(start - 1) not in _COMES_EARLY
+
+
+def _follows_this_week(tokens: Tokens, start: int, end: int) -> bool:
+    week = tokens.word(start - 1) == "or" and tokens.word(start - 2) in ("week", "weeks")
+    return week and (tokens.key(end) in ("?", "", ".", ",", "to", "for", "at", "¶") or ends_freely(tokens, start, end))
+
+
+def _is_spanned(tokens: Tokens, start: int, end: int) -> bool:
+    return tokens.word(start - 1) in ("over", "within", "in", "during")
+
+
+def _next_week(share: str | None) -> Node:
+    return Part("early" if share == "early" else "late", Period("week", 1)) if share else Period("week", 1)
+
+
+def _shade(shade: str, dated: Node) -> Node:
+    *day, part = parts_of(dated)
+    return combine(*day, shaded(shade, part.name)) if isinstance(part, DayPart) and shade != "later" else dated
+
+
+def _shade_day(shade: str, day: Node, part: str | None) -> Node:
+    return combine(day, shaded(shade, part or ("morning" if shade == "early" else "afternoon")))
+
+
+def _from(point: Node) -> Bound:
+    return Bound("from", point)
+
+
+def _by(point: Node) -> Bound:
+    return Bound("by", point)
+
+
+RULES = (
+    Rule("shaded_part", "dated part of the day", "<dated_part>"),
+    Rule("shaded_part", "late this morning", "{early|late|later|earlier} <dated_part>", _shade),
+    Rule("shaded_part", "early Friday", "{early|mid|late} on? <day> <part_word>?", _shade_day, _is_shade),
+    Rule("relation", "relation", "{after|before|until|through|by|since|from}"),
+    Rule("relation", "starting", "starting|beginning|commencing|effective on|from|in?", lambda: "from"),
+    Rule("relation", "as of", "as of|from", lambda: "from"),
+    Rule("relation", "as early as", "as early as", lambda: "from"),
+    Rule("relation", "no earlier than", "no|not earlier|sooner than", lambda: "from"),
+    Rule("relation", "on or after", "on|at or after", lambda: "from"),
+    Rule("relation", "later than", "later than", lambda: "after"),
+    Rule("relation", "earlier than", "earlier|sooner than", lambda: "before"),
+    Rule("relation", "prior to", "prior to", lambda: "before"),
+    Rule("relation", "ahead of", "ahead of", lambda: "before"),
+    Rule("relation", "just after", "just|right|shortly {after|before}"),
+    Rule("relation", "no later than", "no|not later than", lambda: "by"),
+    Rule("relation", "as late as", "as late as", lambda: "by"),
+    Rule("relation", "on or before", "on|at or before", lambda: "by"),
+    Rule("relation", "up to", "up|through to", lambda: "through"),
+    Rule("relation", "up to and including", "up? to|until and including", lambda: "through"),
+    Rule("relation", "up until", "up until", lambda: "until"),
+    Rule("relation", "until after", "until after", lambda: "through"),
+    Rule("limit", "time", "at? <time>", guard=counts_nothing),
+    Rule("limit", "part of the day", "<day_part>"),
+    Rule("limit", "day", "<day_point>"),
+    Rule("limit", "tomorrow, the 5th", "<near_day> ,? <day>", combine),
+    Rule("limit", "moment", "<day_then_time>"),
+    Rule("limit", "offset", "<offset>"),
+    Rule("limit", "then", "then", lambda: _THEN),
+    Rule("piece", "range of days", "<days>"),
+    Rule("piece", "day", "<day>"),
+    Rule("piece", "hours", "at? <hours>"),
+    Rule("piece", "clock", "<time>", lambda time: None if time.bare else time),
+    Rule("piece", "part of the day", "<day_part>"),
+    Rule("piece", "dated part of the day", "<shaded_part>"),
+    Rule("piece", "offset", "<offset>"),
+    Rule("piece", "recurrence", "<recurrence>"),
+    Rule("piece", "duration", "<duration>"),
+    Rule(
+        "piece", "over the next week", "the next {week|month}", lambda unit: Stretch(Duration(1, unit), 1), _is_spanned
+    ),
+    Rule("piece", "period", "<period>"),
+    Rule("piece", "this week or next", "{early|late}? next", _next_week, _follows_this_week),
+    Rule("piece", "bare minutes", "{15|20|25|30|45|60|90}", lambda n: Duration(int(n), "minute"), _is_minutes),
+    Rule("piece", "at a bare time", "at say? <time>", guard=counts_nothing),
+    Rule("piece", "bare time", "<time>", guard=ends_freely),
+    Rule("piece", "starting at", "starting|beginning|commencing at <time>", guard=counts_nothing),
+    Rule("piece", "span", "<span>"),
+    Rule("piece", "bound", "<relation> <limit>", Bound, _is_bound),
+    Rule("piece", "after that", "{after|before} that", lambda relation: Bound(relation, _THEN), _stops),
+    Rule("piece", "onwards", "from? <limit> onwards", _from),
+    Rule("piece", "from then on", "from <limit> on|forward", _from, _stops),
+    Rule("piece", "or later", "<limit> or|and later|after|beyond", _from, _stops),
+    Rule("piece", "or earlier", "<limit> or earlier|before|sooner", _by, _stops),
+    Rule("piece", "at the latest", "by? <limit> at the latest", _by),
+    Rule("piece", "at the earliest", "<limit> at the earliest", _from),
+    Rule("piece", "Thu PM", "<day> -? {am|pm}", lambda day, meridiem: combine(day, half_day(meridiem)), _is_meridiem),
+    Rule("piece", "Thursday eve", "<weekday> eve", lambda day: combine(day, DayPart("evening"))),
+    Rule("piece", "later today", "later|earlier on|in? <near_day>"),
+    Rule("piece", "all of a day", "the? all|most|much|rest|remainder of? <day>"),
+    Rule("piece", "in two weeks", "in <duration> '|'s? time?", lambda length: Offset(length, 1, _NOW)),
+    Rule("piece", "within two weeks", "within <duration>", lambda length: Stretch(length, 1)),
+    Rule("piece", "within the hour", "within the hour", lambda: Stretch(Duration(1, "hour"), 1)),
+    Rule("piece", "year to date", "{year|month} -? to -? date", lambda unit: Part("earlier", Period(unit))),
+    Rule("piece", "any day", "any other? day|weekday", lambda: Point("any day")),
+    Rule("piece", "same time", "<same_time>"),
+    Rule("piece", "now", "right? now", lambda: _NOW),
+    Rule("piece", "at present", "at present", lambda: _NOW),
+    Rule("piece", "at this time", "at this time|moment", lambda: _NOW),
+)

@@ -1,0 +1,174 @@
+"""Ranges of hours, of days, and from one moment to another."""
+
+from dataclasses import replace
+
+from sherlock.grammar.engine import Rule
+from sherlock.grammar.facets import facet
+from sherlock.grammar.lexicon import words
+from sherlock.grammar.lookalikes import NUMERIC, counts_nothing, ends_freely
+from sherlock.grammar.tokens import Tokens
+from sherlock.grammar.tree import (
+    AnyOf,
+    Around,
+    Bound,
+    Clock,
+    Date,
+    DayPart,
+    Duration,
+    Node,
+    Nth,
+    Period,
+    Point,
+    Range,
+    Weekday,
+    Zone,
+    combine,
+    parts_of,
+)
+
+_MOVES = words(
+    """move moves moved moving push pushes pushed pushing shift shifts shifted shifting bump bumped bumping slide
+    reschedule rescheduled rescheduling postpone postponed postponing prepone preponed switch switched switching
+    swap swapped change changed changing bring brought bringing pull pulled delay delayed defer deferred"""
+)
+_CLAUSE_ENDS = words(". ? ! ; ¶ to because since as so but")
+_TITLES = words("mr mrs ms dr prof")
+_LONGEST_OBJECT = 14  # tokens between a verb of moving and the time that it moves
+_TO = "to|-|until|through|~"
+_NOW = Point("now")
+
+
+def follows_a_move(tokens: Tokens, start: int) -> bool:
+    """Whether a verb of moving governs what starts here, so that "from Monday to Friday" is two times."""
+    for i in range(start - 1, max(start - _LONGEST_OBJECT, -1), -1):
+        if tokens.words[i] in _MOVES:
+            return True
+        if tokens.words[i] in _CLAUSE_ENDS and tokens.words[i - 1] not in _TITLES:
+            return False
+    return False
+
+
+def _is_range(tokens: Tokens, start: int, end: int) -> bool:
+    if "to" not in tokens.keys[start:end] and "until" not in tokens.keys[start:end]:
+        return {"->", "→"}.isdisjoint(tokens.words[start:end])
+    return not follows_a_move(tokens, start) or (tokens.key(end) == "to" and tokens.key(start) != "between")
+
+
+def _is_hours(tokens: Tokens, start: int, end: int) -> bool:
+    """Whether "9-11" ends where it seems to, and is not the start of "9-11 March" or "9-11 people"."""
+    led = tokens.word(start) in ("from", "between") or tokens.word(start - 1) == "at"
+    bare = tokens.key(end - 1) in NUMERIC and tokens.key(end - 1) not in ("#:#", "#.#")
+    return (ends_freely if bare and not led else counts_nothing)(tokens, start, end) and _is_range(tokens, start, end)
+
+
+def _ends_in_day(tokens: Tokens, start: int, end: int) -> bool:
+    """Whether the last number of "May 3-7" is a day, as it is not in "May 3 - 7pm" or "May 3 - 9 to 11"."""
+    hours = tokens.key(end) in ("am", "pm", "-", "to", "until", "noon", "o'clock", "h", "hours", "minutes")
+    return not hours and _is_range(tokens, start, end)
+
+
+def _ends_in_month(tokens: Tokens, start: int, end: int) -> bool:
+    """Whether the second half of "3-7 May" starts with its day, as it does not in "at 3 - May 7"."""
+    numbered = tokens.key(end - 1) in NUMERIC and tokens.key(end - 1) != "####"
+    return not numbered and _is_range(tokens, start, end)
+
+
+def _hours(start: Node, zone: Zone | None, end: Node) -> Node | None:
+    return combine(Range(start, end), zone) if start != end else None
+
+
+def _days(start: Node, end: Node) -> Range | None:
+    return Range(start, end) if start != end else None
+
+
+def _dashed(start: Node, end: Node) -> Range | None:
+    """A dash also sets a date beside its weekday or a day beside its week, so both ends must be alike."""
+    first, last = parts_of(start)[-1], parts_of(end)[-1]
+    return _days(start, end) if type(first) is type(last) and facet(first) == facet(last) else None
+
+
+def _to_day_number(start: Node, day: int, year: int | None = None) -> Range | None:
+    date = parts_of(start)[-1]
+    if isinstance(date, Date) and (date.day < day or (date.either_order and (date.month or 0) < day)):
+        return Range(start, Date(day, None, year))
+    return None
+
+
+def _from_day_number(day: int, end: Node) -> Range | None:
+    date = parts_of(end)[-1]
+    return Range(Date(day), end) if isinstance(date, Date) and not date.either_order else None
+
+
+def _paired(first: int, second: int, date: Date, other: Date | int) -> AnyOf:
+    other = replace(date, day=other) if isinstance(other, int) else other
+    date = date if date.month else replace(other, day=date.day)
+    other = other if other.month else replace(date, day=other.day)
+    return AnyOf((combine(Weekday(first), date), combine(Weekday(second), other)))
+
+
+def _lasting(length: Duration, day: Node) -> Nth | None:
+    return Nth(1, length.unit, Bound("from", day), max(int(length.amount), 1)) if length.minutes is None else None
+
+
+def _in_week(day: Weekday, week: Node) -> Node | None:
+    return combine(week, day) if isinstance(week, Period) and not day.which else None
+
+
+def _with_clock(day: Node, time: Clock) -> Node | None:
+    return None if time.bare else combine(day, time)
+
+
+def _with_part(time: Clock, part: str) -> Node:
+    return combine(time, DayPart(part))
+
+
+def _from_now(end: Node) -> Range:
+    return Range(_NOW, end)
+
+
+_TWO_WEEKDAYS = "<weekday_name> and|/|or <weekday_name> ,|(?"
+
+RULES = (
+    Rule("time_point", "time", "<time>"),
+    Rule("time_point", "part of the day", "<day_part>"),
+    Rule("time_point", "meal", "{lunch|dinner|breakfast}", DayPart),
+    Rule("time_point", "3 in the morning", "<time> in the <part_word>", _with_part),
+    Rule("hours", "from one time to another", f"from? <time_point> <zone>? {_TO} <time_point>", _hours, _is_hours),
+    Rule("hours", "between two times", f"between <time_point> <zone>? and|{_TO} <time_point>", _hours, _is_hours),
+    Rule("hours", "between the hours of", f"between the hours of <time> and|{_TO} <time>", Range),
+    Rule("hours", "a bracketed zone", f"from? <time> ( <zone> ) {_TO} <time>", _hours),
+    Rule("hours", "morning/afternoon", "<day_part> / <day_part>", lambda *parts: AnyOf(parts)),
+    Rule("day_point", "day", "<day>"),
+    Rule("day_point", "period", "<period>"),
+    Rule("day_point", "Tuesday next week", "<weekday> of? <whole>", _in_week),
+    Rule("days", "from one day to another", "from? <day_point> to|until|through|~ <day_point>", _days, _is_range),
+    Rule("days", "from one day up to another", "from? <day_point> up|through to|until <day_point>", _days),
+    Rule("days", "up to and including", "from? <day_point> up? to|until and including <day_point>", _days),
+    Rule("days", "day - day", "from? <day_point> - <day_point>", _dashed, _is_range),
+    Rule("days", "between two days", f"between <day_point> and|{_TO} <day_point>", _days),
+    Rule("days", "May 3-7", f"from? <day> {_TO} the? <day_number>", _to_day_number, _ends_in_day),
+    Rule("days", "May 3-7, 2027", f"from? <day> {_TO} <day_number> ,? <year_number>", _to_day_number),
+    Rule("days", "between May 3 and 7", "between <day> and <day_number>", _to_day_number, _ends_in_day),
+    Rule("days", "3-7 May", f"from? the? <day_number> {_TO} <day>", _from_day_number, _ends_in_month),
+    Rule("days", "between 3 and 7 May", "between the? <day_number> and <day>", _from_day_number, _ends_in_month),
+    Rule("days", "from now to a day", f"from|between? now and|{_TO} <day_point>", _from_now),
+    Rule("days", "from a day to now", f"from|between <day_point> and|{_TO} now", lambda day: Range(day, Period("day"))),
+    Rule("days", "between now and then", "between now and then", lambda: Range(_NOW, Point("then"))),
+    Rule("days", "two weekdays and their dates", f"{_TWO_WEEKDAYS} <date> and|/|or <date>", _paired),
+    Rule("days", "two weekdays and their days", f"{_TWO_WEEKDAYS} <date> and|/|or <day_number>", _paired),
+    Rule("days", "weekdays and their dates", f"<weekday_name> {_TO} <weekday_name> ,|( <days>", lambda *a: a[2]),
+    Rule("days", "the week of several days", "the? {week|weekend} of <days>", Around),
+    Rule("days", "two weeks starting", "<counted> starting|beginning on|from? <day>", _lasting),
+    Rule("day_then_time", "day and time", "<day> ,? <time>", _with_clock),
+    Rule("day_then_time", "day at a time", "<day> ,? at <time>", combine, counts_nothing),
+    Rule("day_then_time", "day and its part", "<day> <day_part>", combine),
+    Rule("moment", "time and day", "<clock> on? <day>", combine),
+    Rule("day_then_time", "this afternoon", "<shaded_part>"),
+    Rule("moment", "day first", "<day_then_time>"),
+    Rule("span", "between two moments", "from? <moment> to|until|through <moment>", Range, _is_range),
+    Rule("span", "between moments", "between <moment> and <moment>", Range),
+    Rule("span", "moment - moment", "from <moment> - <moment>", Range, _is_range),
+    Rule("span", "from a moment to a day", "from? <moment> until|through <day>", Range, _is_range),
+    Rule("span", "from a day to a moment", "from <day> until|through <moment>", Range, _is_range),
+    Rule("span", "from now to a time", f"from|between? now and|{_TO} <limit>", _from_now),
+)
