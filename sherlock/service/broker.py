@@ -13,7 +13,7 @@ from sherlock.vault import private_folder
 
 TASK = "sherlock.drain"
 READ_QUEUE, WORK_QUEUE = "sherlock.read", "sherlock.work"
-QUEUES = {"read": READ_QUEUE} | dict.fromkeys(("decide", "advance", "book", "deliver", "send"), WORK_QUEUE)
+QUEUES = {"read": READ_QUEUE} | dict.fromkeys(("decide", "advance", "deliver", "send"), WORK_QUEUE)
 WAKE_INTERVAL_SECONDS = 0.05
 
 log = logging.getLogger(__name__)

@@ -11,6 +11,7 @@ from sherlock.scheduling.meeting import Meeting
 from sherlock.service.context import Service
 from sherlock.storage import admins, calendars, users
 from sherlock.storage import meetings as stored
+from sherlock.storage.tables.claims import claims
 from sherlock.storage.tables.jobs import job_errors, jobs
 from sherlock.storage.tables.mail import messages, outbox, raw_mail, readings
 from sherlock.storage.tables.meetings import meetings, threads, timeline, versions
@@ -78,6 +79,7 @@ def _delete_mentions(db: Connection, addresses: Collection[str]) -> None:
     db.execute(delete(raw_mail).where(raw_mail.c.message.in_(mentions)))
     db.execute(delete(readings).where(readings.c.message.in_(mentions.correlate(None))))
     db.execute(delete(outbox).where(_names(outbox.c.recipients, addresses, '"{}"')))
+    db.execute(delete(claims).where(claims.c.email.in_(addresses)))
     for column in (timeline.c.text, jobs.c.reason, job_errors.c.reason, audit.c.target):
         for address in addresses:
             blanked = {column: func.replace(column, address, ERASED)}

@@ -5,7 +5,6 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from sherlock.service import readings
-from sherlock.service.booking import book
 from sherlock.service.context import Service
 from sherlock.service.decide import decide
 from sherlock.service.deliver import deliver
@@ -38,7 +37,6 @@ def stages(settings: Settings) -> dict[str, Stage]:
         "read": Stage(read_batch, settings.read_batch, threads=1),
         "decide": Stage(_decide_batch, 32, threads=1),
         "advance": Stage(one_by_one(advance), 4, threads=4),
-        "book": Stage(one_by_one(book), 4, threads=4),
         "deliver": Stage(one_by_one(deliver), 16, threads=6),
         "send": Stage(one_by_one(send), 8, threads=2),
     }

@@ -11,8 +11,9 @@ from typing import Any
 from pydantic_core import from_json, to_json
 from sqlalchemy import Column, Connection, Executable, Table, create_engine, event, func, make_url, select
 from sqlalchemy.dialects import postgresql, sqlite
+from sqlalchemy.exc import ArgumentError
 
-from sherlock.errors import SherlockError
+from sherlock.errors import InputError, SherlockError
 
 _DIALECTS: dict[str, Callable[[Table], postgresql.Insert | sqlite.Insert]] = {
     "postgresql": postgresql.insert,
@@ -57,7 +58,12 @@ class Database:
     """A connection pool. Connections are in autocommit mode except inside `write`."""
 
     def __init__(self, url: str) -> None:
-        address = make_url(url)
+        try:
+            address = make_url(url)
+        except (ArgumentError, ValueError):
+            raise InputError(
+                "Bad setting SHERLOCK_DATABASE_URL: expected postgresql://user:password@host:port/name"
+            ) from None
         self.embedded = address.get_backend_name() == "sqlite"
         try:
             self.engine = create_engine(
