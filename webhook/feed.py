@@ -15,4 +15,4 @@ def feed(token: str) -> Response:
         owner = calendars.feed_owner(db, token)
         if owner is None or users.get(db, service().vault, owner) is None:
             abort(404)
-        return Response(calendars.feed(db, owner), mimetype="text/calendar", headers={"Cache-Control": "no-store"})
+        return Response(calendars.feed(db, owner), mimetype="text/calendar")

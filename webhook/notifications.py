@@ -45,7 +45,7 @@ def ews(secret: str) -> Response:
 def graph() -> Response:
     """Answer Graph's validation, or record its changes and lifecycle events. Entries that are not ours are ignored."""
     if (token := request.args.get("validationToken")) is not None:
-        return Response(token, mimetype="text/plain", headers={"X-Content-Type-Options": "nosniff"})
+        return Response(token, mimetype="text/plain")
     try:
         entries = _GraphPost.model_validate_json(request.get_data()).value
     except ValidationError:

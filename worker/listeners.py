@@ -6,6 +6,7 @@ from sherlock.connectors.factory import open_mailbox
 from sherlock.errors import SherlockError
 from sherlock.service.context import open_service
 from sherlock.service.listening import listen
+from sherlock.service.logs import start_logging
 
 
 def main() -> None:
@@ -17,6 +18,7 @@ def main() -> None:
         raise SystemExit(str(error)) from None
     if mailbox is None:
         raise SystemExit("No mailbox is set. Set SHERLOCK_IMAP_HOST, SHERLOCK_GRAPH_TENANT_ID or SHERLOCK_EWS_URL.")
+    start_logging(service.settings.log_level)
     listen(service, mailbox, Event())
 
 

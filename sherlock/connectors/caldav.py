@@ -5,6 +5,8 @@ from contextlib import contextmanager, suppress
 from datetime import datetime
 from functools import cached_property
 from hashlib import sha256
+from http import HTTPStatus
+from typing import Any
 from urllib.parse import urlsplit
 from zoneinfo import ZoneInfo
 
@@ -29,13 +31,22 @@ except ImportError:
 _ADVICE = "Check the calendar's URL, and the user and password in it."
 
 
+class _Client(caldav.DAVClient):
+    def request(self, url: str, method: str = "GET", *args: Any, **options: Any) -> Any:
+        """The library would read any other page, such as a proxy's login form, as a list with nothing in it."""
+        response = super().request(url, method, *args, **options)
+        if method in ("PROPFIND", "REPORT") and response.status == HTTPStatus.OK:
+            raise SherlockError(f"{self.url.hostname} answers with a page, not as a CalDAV server. {_ADVICE}")
+        return response
+
+
 class CalDavCalendar(Calendar):
     """The URL names one calendar, or an account. All of an account's calendars are read, and the first is written."""
 
     def __init__(self, url: str, owner: str, timezone: str) -> None:
         self.owner, self.timezone = owner, timezone
         self.server = f"The CalDAV calendar of {owner} at {urlsplit(url).hostname}"
-        self._client = caldav.DAVClient(url, timeout=TIMEOUT_SECONDS, enable_rfc6764=False, rate_limit_handle=False)
+        self._client = _Client(url, timeout=TIMEOUT_SECONDS, enable_rfc6764=False, rate_limit_handle=False)
 
     def schedule(self, start: datetime, end: datetime, ignoring: str | None = None) -> Schedule:
         with self._reporting():

@@ -107,10 +107,15 @@ def describe_calendar(spec: str) -> str:
     return label if spec in _NAMED else f"{label} at {urlsplit(spec).hostname}"
 
 
-def domain_calendar(email: str) -> str | None:
-    """The calendar spec of someone whose whole domain may delegate, or None for anyone else."""
+def may_delegate(email: str) -> bool:
+    """Whether the address's whole domain may delegate without registering."""
     domains = from_environment(DelegationSettings).delegate_domains.lower().replace(",", " ").split()
-    if email.rpartition("@")[2].lower() not in domains:
+    return email.rpartition("@")[2].lower() in domains
+
+
+def domain_calendar(email: str) -> str | None:
+    """The calendar spec of someone who may delegate in that way, where their calendar is on our Microsoft server."""
+    if not may_delegate(email):
         return None
     if from_environment(GraphSettings).tenant_id:
         return "graph"

@@ -44,7 +44,7 @@ class _Settings(BaseSettings):
 
 
 class DelegationSettings(_Settings):
-    """The domains, on Exchange or Microsoft 365, whose people need not register."""
+    """The domains whose people need not register."""
 
     delegate_domains: str = ""
 

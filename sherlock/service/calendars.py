@@ -2,7 +2,7 @@
 
 from datetime import timedelta
 
-from sherlock.connectors.factory import domain_calendar, open_remote_calendar
+from sherlock.connectors.factory import domain_calendar, may_delegate, open_remote_calendar
 from sherlock.connectors.interfaces import Calendar
 from sherlock.scheduling.preferences import Preferences
 from sherlock.service.context import Service
@@ -20,17 +20,17 @@ def open_calendar(service: Service, spec: str, owner: str, timezone: str) -> Cal
 
 def feed_url(service: Service, owner: str, *, renew: bool = False) -> str:
     """The private address at which the owner can subscribe to their built-in calendar."""
-    settings = service.settings
-    root = str(settings.public_url or f"http://{settings.host}:{settings.port}").rstrip("/")
     with service.write() as db:
-        return f"{root}/calendar/{feed_token(db, service.vault, owner, renew=renew)}.ics"
+        return f"{service.settings.base_url}/calendar/{feed_token(db, service.vault, owner, renew=renew)}.ics"
 
 
 def domain_user(service: Service, email: str) -> User | None:
     """A profile for someone whose whole domain may delegate, with the zone and hours that their server gives."""
-    if not (spec := domain_calendar(email)):
+    if not may_delegate(email):
         return None
     fallback = service.settings.timezone
+    if not (spec := domain_calendar(email)):
+        return User(email, fallback)
     schedule = open_calendar(service, spec, email, fallback).schedule(now(), now() + timedelta(minutes=1))
     preferences = Preferences()
     if hours := schedule.hours:

@@ -56,8 +56,8 @@ def listen(service: Service, mailbox: Mailbox, stop: Event, quiet_seconds: float
             if isinstance(error, PassingError):
                 pause = error.retry_after or pause
             failures += 1
-            expected = isinstance(error, SherlockError)
-            log.error("Can't read the mailbox; next try in %g s: %s", pause, error, exc_info=not expected)
+            reason = str(error) if isinstance(error, SherlockError) else None
+            log.error("the mailbox can't be read", extra={"reason": reason, "pause": pause}, exc_info=reason is None)
             stop.wait(pause)
     mailbox.close()
 
@@ -82,4 +82,4 @@ def _accept(service: Service, mailbox: Mailbox, raw: bytes) -> None:
     try:
         intake.accept(service, raw, source=mailbox.name.partition(":")[0], evidence=evidence)
     except InputError as error:
-        log.error("A mail was refused, and stays in the mailbox: %s", error)
+        log.error("a mail was refused, and stays in the mailbox", extra={"reason": str(error)})

@@ -54,7 +54,7 @@ def keep_subscribed(service: Service, mailbox: PushMailbox) -> Standing:
             _change(service, target=target, secret_digest=token_digest(secret), id=None, due=None)
             subscription = mailbox.subscribe(secret)
     except SherlockError as error:
-        log.warning("Can't subscribe to the mailbox's news: %s", error)
+        log.warning("the mailbox took no subscription", extra={"reason": str(error)})
         return _change(service, due=now() + _RETRY)
     return _change(service, id=subscription.id, due=subscription.due)
 

@@ -63,7 +63,8 @@ class Exchange(Organisation):
         try:
             outcomes = [outcome(f"{name}ResponseMessage", *content) for content in getattr(self, name)(call)]
         except Refusal as refusal:
-            outcomes = [outcome(f"{name}ResponseMessage", code=str(refusal))]
+            rest = [M.SyncState(), M.IncludesLastItemInRange("true")] if name == "SyncFolderItems" else []
+            outcomes = [outcome(f"{name}ResponseMessage", *rest, code=str(refusal))]
         if self.loses_answer(name):
             return Reply(status=504)
         return Reply(self._checked(M(f"{name}Response", M.ResponseMessages(*outcomes))), headers=_XML)
@@ -153,14 +154,6 @@ class Exchange(Organisation):
 
     def CreateItem(self, call):
         (item,) = call.find("m:Items", NS)
-        if name_of(item) == "CancelCalendarItem":
-            person, event = self._item(item.find("t:ReferenceItemId", NS))
-            if not event.attendees:
-                raise Refusal("ErrorCalendarIsNotOrganizer")
-            person.events.remove(event)
-            self.invite("cancel", event)
-            yield [M.Items()]
-            return
         person = self.people[self._owner(call.find("m:SavedItemFolderId", NS))]
         if name_of(item) == "Message":
             assert call.get("MessageDisposition") == "SendAndSaveCopy"
@@ -196,6 +189,8 @@ class Exchange(Organisation):
     def DeleteItem(self, call):
         person, event = self._item(call.find(".//t:ItemId", NS))
         person.events.remove(event)
+        if call.get("SendMeetingCancellations") != "SendToNone":
+            self.invite("cancel", event)
         yield []
 
     def _availability(self, call):
@@ -272,4 +267,4 @@ def exchange_server(*addresses):
         double = Exchange(sign_in, *addresses)
         with patch.dict(os.environ, NTLM_USER_FILE=accounts.name), http_server(double, tls=True) as double.url:
             yield double
-        assert double.faults == []
+        assert not double.faults, double.faults

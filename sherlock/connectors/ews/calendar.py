@@ -69,10 +69,7 @@ class EwsCalendar(MicrosoftCalendar[CalendarItem]):
 
     def _cancel(self, stored: Stored[CalendarItem]) -> None:
         with reporting():
-            if stored.attendees:
-                stored.handle.cancel()
-            else:
-                stored.handle.delete()
+            stored.handle.delete(send_meeting_cancellations=SEND_TO_ALL_AND_SAVE_COPY)
 
 
 def _fields(event: Event) -> dict[str, Any]:

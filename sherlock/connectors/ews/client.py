@@ -111,15 +111,17 @@ def open_account(settings: EwsSettings, email: str) -> Account:
         service_endpoint=settings.url, version=Version(EXCHANGE_2013_SP1), max_connections=4, **login
     )
     access = settings.access or ("impersonation" if settings.client_id else "delegate")
-    return Account(email, config=config, access_type=access, default_timezone=UTC)
+    account = Account(email, config=config, access_type=access, default_timezone=UTC)
+    account.root = Root(account=account)  # Otherwise it is fetched, and a delegate may not see it.
+    return account
 
 
 def known_folder(account: Account, kind: type[KnownFolder]) -> KnownFolder:
-    """A standard folder, named without asking for the mailbox's root, which a delegate may not see."""
+    """A standard folder, by its well-known name, with no request."""
     name = DistinguishedFolderId(
         id=kind.DISTINGUISHED_FOLDER_ID, mailbox=Mailbox(email_address=account.primary_smtp_address)
     )
-    return kind(root=Root(account=account), _distinguished_id=name)
+    return kind(root=account.root, _distinguished_id=name)
 
 
 def checked(result: Any) -> Any:

@@ -30,7 +30,6 @@ _LOST = (
     errors.ErrorMissedNotificationEvents,
     errors.ErrorReadEventsFailed,
     errors.ErrorSubscriptionNotFound,
-    errors.ErrorSubscriptionUnsubscribed,
 )
 
 
@@ -41,6 +40,7 @@ class EwsMailbox(PushMailbox):
         self.account, self.address, self.public_url = open_account(settings, address), address, public_url
         self.name = f"ews:{address}"
         self._inbox = known_folder(self.account, Inbox)
+        self._watched = FolderCollection(self.account, [self._inbox])
         self._stream: str | None = None
 
     def catch_up(self, state: str | None, since: datetime) -> Iterator[Step]:
@@ -59,7 +59,7 @@ class EwsMailbox(PushMailbox):
         """Hold a streaming connection, which Exchange times in whole minutes."""
         with reporting():
             if self._stream is None:
-                self._stream = self._inbox.subscribe_to_streaming(_EVENTS)
+                self._stream = self._watched.subscribe_to_streaming(_EVENTS)
                 return  # Mail from before the subscription raises no event, so catch up once more.
             try:
                 list(self._inbox.get_streaming_events(self._stream, ceil(timeout / 60), max_notifications_returned=1))
@@ -70,7 +70,7 @@ class EwsMailbox(PushMailbox):
         """Exchange does not sign its posts, so the secret is part of the URL."""
         with reporting():
             url = f"{self.public_url}{NOTIFICATION_PATH}/{secret}"
-            subscription_id, _ = self._inbox.subscribe_to_push(url, _EVENTS, status_frequency=HEARTBEAT_MINUTES)
+            subscription_id, _ = self._watched.subscribe_to_push(url, _EVENTS, status_frequency=HEARTBEAT_MINUTES)
         return Subscription(subscription_id, datetime.now(UTC) + SILENCE)
 
     def renew(self, subscription_id: str) -> None:

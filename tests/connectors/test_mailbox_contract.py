@@ -1,0 +1,150 @@
+"""What every mailbox does, whichever protocol reaches it."""
+
+import os
+import threading
+from dataclasses import dataclass
+from uuid import uuid4
+
+import pytest
+
+from sherlock.connectors.factory import open_mailbox
+from sherlock.errors import PassingError, SherlockError
+from sherlock.mail import limits
+from sherlock.service import intake, listening
+from tests.connectors.examples import ASSISTANT, days_ago, mail
+from tests.support.loopback import eventually, free_port
+
+
+@dataclass
+class Subject:
+    deliver: object
+    forget_state: object
+
+
+@pytest.fixture(params=["imap", "exchange", "graph"])
+def server(request, configure):
+    if request.param != "imap":
+        double = request.getfixturevalue(request.param)
+        return Subject(lambda raw, received=None: double.deliver(ASSISTANT, raw, received), double.forget_sync_states)
+    dovecot, user = request.getfixturevalue("dovecot"), f"{uuid4().hex}@example.com"
+    configure(dovecot.environment(), SHERLOCK_IMAP_USER=user, SHERLOCK_IMAP_FOLDER="Requests")
+    with dovecot.client(user) as client:
+        client.create_folder("Requests")
+
+    def rebuild_folder():
+        with dovecot.client(user) as client:
+            client.rename_folder("Requests", "Old")
+            client.create_folder("Requests")
+            client.select_folder("Old")
+            client.copy(client.search(), "Requests")
+
+    return Subject(lambda raw, received=None: dovecot.deliver(user, raw, received, "Requests"), rebuild_folder)
+
+
+@pytest.fixture
+def accepted(monkeypatch):
+    """Each raw mail that the real intake has taken, repeats included."""
+    raws, accept = [], intake.accept
+
+    def record(service, raw, **options):
+        accept(service, raw, **options)
+        raws.append(raw)
+
+    monkeypatch.setattr(intake, "accept", record)
+    return raws
+
+
+def catch_up(service):
+    """With a new connection each time, as after a restart."""
+    mailbox = open_mailbox(service.settings)
+    try:
+        listening.catch_up(service, mailbox)
+    finally:
+        mailbox.close()
+
+
+def test_mail_arrives_once_in_order_and_byte_for_byte(server, service, accepted):
+    catch_up(service)
+    mails = [mail(f"Café number {number}?") for number in range(7)]
+    for batch in (mails[:5], [], mails[5:]):
+        for raw in batch:
+            server.deliver(raw)
+        catch_up(service)
+    assert accepted == mails
+
+
+def test_a_first_start_reads_recent_mail_only(server, service, accepted):
+    server.deliver(mail("Long ago"), days_ago(30))
+    server.deliver(recent := mail("Yesterday"), days_ago(1))
+    catch_up(service)
+    assert accepted == [recent]
+
+
+def test_nothing_is_lost_when_the_server_forgets_our_state(server, service, accepted):
+    server.deliver(first := mail("First"))
+    catch_up(service)
+    server.deliver(second := mail("Second"))
+    server.forget_state()
+    catch_up(service)
+    assert accepted == [first, first, second]
+    with service.read() as db:
+        assert db.exec_driver_sql("SELECT count(*) FROM messages").scalar() == 2
+
+
+def test_mail_that_could_not_be_stored_is_read_again(server, service, accepted, monkeypatch):
+    server.deliver(raw := mail("Tuesday?"))
+
+    def fail(*args, **options):
+        raise PassingError("The database is down.")
+
+    with monkeypatch.context() as outage, pytest.raises(PassingError):
+        outage.setattr(intake, "accept", fail)
+        catch_up(service)
+    catch_up(service)
+    assert accepted == [raw]
+
+
+def test_mail_past_the_size_limit_blocks_no_other(server, service, accepted, monkeypatch, caplog):
+    monkeypatch.setattr(limits, "MAX_MAIL_BYTES", 10_000)
+    server.deliver(mail("A long line of words.\n" * 500))
+    server.deliver(raw := mail("Tuesday?"))
+    catch_up(service)
+    assert accepted == [raw]
+    assert "stays in the mailbox" in caplog.text
+
+
+def test_the_listener_brings_mail_that_arrives_while_it_waits(server, service, accepted):
+    stop, mailbox = threading.Event(), open_mailbox(service.settings)
+    listener = threading.Thread(target=listening.listen, args=(service, mailbox, stop, 0.2))
+    listener.start()
+    try:
+        for count in (1, 2):
+            server.deliver(mail("Tuesday?"))
+            eventually(lambda count=count: len(accepted) == count)
+    finally:
+        stop.set()
+        listener.join()
+
+
+def test_check_names_the_fault(server, settings, configure):
+    assert "@example.com" in open_mailbox(settings).check()
+    configure(SHERLOCK_IMAP_PASSWORD="wrong", SHERLOCK_EWS_PASSWORD="wrong", SHERLOCK_GRAPH_CLIENT_SECRET="wrong")
+    with pytest.raises(SherlockError, match=r"refused.*Check SHERLOCK_") as caught:
+        open_mailbox(settings).check()
+    assert not isinstance(caught.value, PassingError)
+
+
+def test_an_untrusted_certificate_is_refused(server, settings, monkeypatch):
+    monkeypatch.delenv("SSL_CERT_FILE")
+    monkeypatch.delenv("REQUESTS_CA_BUNDLE")
+    with pytest.raises(SherlockError, match="certificate"):
+        open_mailbox(settings).check()
+
+
+def test_an_outage_is_passing(server, settings, monkeypatch):
+    port = free_port()
+    monkeypatch.setenv("SHERLOCK_IMAP_PORT", str(port))
+    for name in {"SHERLOCK_EWS_URL", "SHERLOCK_GRAPH_URL"} & os.environ.keys():
+        monkeypatch.setenv(name, f"https://127.0.0.1:{port}")
+    with pytest.raises(PassingError):
+        open_mailbox(settings).check()

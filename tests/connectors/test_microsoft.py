@@ -1,0 +1,205 @@
+"""What Exchange and Microsoft 365 add to the calendar and mailbox contracts, against their doubles."""
+
+import threading
+from datetime import date, time, timedelta
+
+import pytest
+
+from sherlock.connectors.factory import open_mailbox, open_remote_calendar, open_transport
+from sherlock.connectors.interfaces import WorkingHours
+from sherlock.connectors.microsoft.recurrence import Repeat, repeat_of
+from sherlock.connectors.microsoft.zones import ClockChange, zone_with
+from sherlock.errors import PassingError, SherlockError
+from sherlock.service.calendars import domain_user
+from sherlock.windows import Window
+from tests.connectors.examples import ANA, ASSISTANT, BEN, GUEST, ZONE, at, days_ago, hour, mail, meeting
+from tests.support.loopback import eventually
+from tests.support.organisation import StoredEvent
+
+EVENT = meeting(hour(9, 10))
+LETTER = mail(
+    "Café at ten?", ASSISTANT, ANA, **{"In-Reply-To": "<asked@example.com>", "Auto-Submitted": "auto-replied"}
+)
+RULES = {
+    "FREQ=DAILY;INTERVAL=2;COUNT=5": Repeat("daily", 2, date(2027, 3, 9), 5, None),
+    "FREQ=DAILY;BYDAY=MO,TU": Repeat("weekly", 1, date(2027, 3, 9), None, None, (0, 1)),
+    "FREQ=WEEKLY;UNTIL=20270406T130000Z": Repeat("weekly", 1, date(2027, 3, 9), None, date(2027, 4, 5), (1,)),
+    "FREQ=MONTHLY;BYDAY=2TU": Repeat("relativeMonthly", 1, date(2027, 3, 9), None, None, (1,), week=2),
+    "FREQ=MONTHLY;BYDAY=TU;BYSETPOS=-1": Repeat("relativeMonthly", 1, date(2027, 3, 9), None, None, (1,), week=5),
+    "FREQ=YEARLY;UNTIL=20300309": Repeat("absoluteMonthly", 12, date(2027, 3, 9), None, date(2030, 3, 9), day=9),
+}
+
+
+def calendar(spec, owner=ANA):
+    return open_remote_calendar(spec, owner, "UTC")
+
+
+def occupy(double, address, window, status="busy"):
+    double.people[address].events.append(StoredEvent(window.start, window.end, status))
+
+
+def test_the_server_invites_once_for_each_change(microsoft):
+    ours = calendar(microsoft.spec)
+    for event in (EVENT, EVENT, *[meeting(hour(10, 10), sequence=1)] * 2):
+        ours.put(event)
+    ours.cancel(EVENT.uid)
+    assert ours.sends_invitations()
+    assert microsoft.invitations == [(kind, to) for kind in ("request", "request", "cancel") for to in (BEN, GUEST)]
+
+
+def test_a_booking_whose_answer_is_lost_is_not_made_twice(microsoft):
+    microsoft.lose_answer_to = {"exchange": "CreateItem", "graph": "create_event"}[microsoft.spec]
+    with pytest.raises(PassingError):
+        calendar(microsoft.spec).put(EVENT)
+    calendar(microsoft.spec).put(EVENT)
+    assert (len(microsoft.people[ANA].events), len(microsoft.invitations)) == (1, 2)
+
+
+def test_an_event_that_its_owner_moved_is_found(microsoft):
+    calendar(microsoft.spec).put(EVENT)
+    (stored,) = microsoft.people[ANA].events
+    stored.start, stored.end = at(11, 15), at(11, 16)
+    assert calendar(microsoft.spec).find(EVENT.uid) == hour(11, 15)
+
+
+@pytest.mark.parametrize("detailed", [True, False])
+def test_colleagues_are_read_and_strangers_are_unknown(microsoft, detailed):
+    microsoft.people[BEN].detailed = detailed
+    occupy(microsoft, BEN, hour(9, 10), "tentative")
+    occupy(microsoft, BEN, hour(9, 14), "free")
+    strangers = [f"{number}@example.org" for number in range(25)]
+    found = calendar(microsoft.spec).colleagues([*strangers, BEN], at(8), at(12))
+    assert list(found) == [BEN]
+    assert (found[BEN].busy, found[BEN].timezone) == ((hour(9, 10),), ZONE)
+    assert found[BEN].hours == WorkingHours(frozenset(range(5)), time(8, 30), time(16, 30))
+
+
+def test_our_own_invitation_does_not_block_a_colleague(microsoft):
+    calendar(microsoft.spec).put(EVENT)
+    occupy(microsoft, ASSISTANT, hour(9, 10))
+    found = calendar(microsoft.spec).colleagues([BEN, ASSISTANT], at(8), at(12), ignoring=EVENT.uid)
+    assert (found[BEN].busy, found[ASSISTANT].busy) == ((), (hour(9, 10),))
+
+
+def test_a_range_longer_than_the_server_allows_is_read_in_parts(microsoft):
+    leave = Window(at(30), at(30) + timedelta(days=70))
+    occupy(microsoft, ANA, leave)
+    assert calendar(microsoft.spec).schedule(at(1), at(1) + timedelta(days=120)).busy == (leave,)
+
+
+def test_an_owner_without_a_mailbox_is_not_free(microsoft):
+    with pytest.raises(SherlockError, match="mailbox exists"):
+        calendar(microsoft.spec, "nobody@example.com").schedule(at(8), at(9))
+
+
+def test_a_whole_domain_delegates_with_the_servers_zone_and_hours(microsoft, service, configure):
+    configure(SHERLOCK_DELEGATE_DOMAINS="example.com")
+    user = domain_user(service, BEN)
+    assert (user.calendar, user.timezone, user.preferences["work_start"]) == (microsoft.spec, ZONE, "08:30:00")
+
+
+def test_throttling_puts_the_work_off_for_as_long_as_the_server_asks(microsoft):
+    microsoft.throttle = 1
+    with pytest.raises(PassingError) as caught:
+        calendar(microsoft.spec).put(EVENT)
+    assert (caught.value.retry_after, microsoft.people[ANA].events) == (0.5, [])
+    microsoft.down = True
+    with pytest.raises(PassingError):
+        calendar(microsoft.spec).put(EVENT)
+
+
+@pytest.mark.parametrize(
+    ("server", "lost"),
+    [("exchange", "CreateItem"), ("graph", "create_draft"), ("graph", "update_draft"), ("graph", "send")],
+)
+def test_a_mail_is_sent_once_whichever_answer_is_lost(request, settings, server, lost):
+    double = request.getfixturevalue(server)
+    double.lose_answer_to = lost
+    with pytest.raises(PassingError):
+        open_transport(settings).send(LETTER, "k")
+    for _ in range(2):
+        open_transport(settings).send(LETTER, "k")
+    (arrived,) = double.people[ANA].mail
+    assert arrived.raw.endswith(LETTER)
+    assert ASSISTANT in open_transport(settings).check()
+
+
+def test_each_rule_is_translated_and_taken(microsoft):
+    for number, (rule, repeat) in enumerate(RULES.items()):
+        assert repeat_of(rule, at(9, 10)) == repeat
+        calendar(microsoft.spec).put(meeting(hour(9, 10), uid=str(number), rrule=rule))
+    with pytest.raises(SherlockError, match="can't repeat"):
+        calendar(microsoft.spec).put(meeting(hour(9, 10), rrule="FREQ=MONTHLY;BYMONTHDAY=1,15"))
+    assert len(microsoft.people[ANA].events) == len(RULES)
+
+
+@pytest.mark.parametrize(
+    ("offset", "changes", "zone"),
+    [
+        (330, [], "Asia/Kolkata"),
+        (-420, [(0, 0, 6, -420), (0, 0, 6, -420)], "America/Phoenix"),
+        (60, [(10, 5, 6, 60), (3, 5, 6, 120)], "Europe/Berlin"),
+        (720, [(4, 1, 6, 720), (9, 5, 6, 780)], "Pacific/Auckland"),
+        (7, [], None),
+    ],
+)
+def test_a_zone_is_found_from_its_rules(offset, changes, zone):
+    assert zone_with(offset, tuple(ClockChange(*change) for change in changes), 2027) == zone
+
+
+def test_graph_reads_a_custom_zone(graph):
+    graph.zone = {
+        "name": "Customized Time Zone",
+        "bias": 480,
+        "standardOffset": {"dayOccurrence": 1, "dayOfWeek": "sunday", "month": 11},
+        "daylightOffset": {"daylightBias": -60, "dayOccurrence": 2, "dayOfWeek": "sunday", "month": 3},
+    }
+    assert calendar("graph").schedule(at(8), at(9)).timezone == "America/Los_Angeles"
+
+
+def test_graph_keeps_its_token_until_it_is_refused(graph):
+    calendar("graph").check()
+    assert len(graph.sign_in.tokens) == 1
+    graph.sign_in.tokens.clear()
+    with pytest.raises(PassingError):
+        calendar("graph").check()
+    assert ZONE in calendar("graph").check()
+
+
+def test_graph_gives_later_mail_past_one_that_it_fails_on(graph, settings):
+    graph.deliver(ASSISTANT, broken := mail("First"))
+    graph.deliver(ASSISTANT, later := mail("Second"))
+    graph.broken.add(broken)
+    steps = open_mailbox(settings).catch_up(None, days_ago(1))
+    assert next(steps).raw == later
+    with pytest.raises(PassingError):
+        next(steps)
+
+
+def test_exchange_impersonates_with_oauth_and_replaces_an_expired_token(exchange, configure):
+    configure(exchange.environment(oauth=True))
+    exchange.sign_in.lifetime = 2
+    calendar("exchange").put(EVENT)
+    eventually(lambda: calendar("exchange").find(EVENT.uid) and len(exchange.sign_in.tokens) > 1)
+    assert ANA in exchange.impersonated
+    configure(SHERLOCK_EWS_CLIENT_SECRET="wrong")
+    with pytest.raises(SherlockError, match="refused the login"):
+        calendar("exchange").check()
+
+
+def test_exchange_streams_news_and_replaces_a_lost_subscription(exchange, settings):
+    exchange.stream_seconds = 600
+    mailbox = open_mailbox(settings)
+    mailbox.wait(60)
+    exchange.subscriptions.clear()
+    mailbox.wait(60)
+    mailbox.wait(60)
+    waiting = threading.Thread(target=mailbox.wait, args=(60,), daemon=True)
+    waiting.start()
+    waiting.join(0.3)
+    assert waiting.is_alive()
+    exchange.deliver(ASSISTANT, mail("Tuesday?"))
+    waiting.join(60)
+    assert not waiting.is_alive()
+    mailbox.close()
+    assert exchange.subscriptions == {}
