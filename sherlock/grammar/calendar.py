@@ -301,7 +301,10 @@ class Calendar:
         runs = None
         for part in sorted((part for part in parts if facet(part) == "period"), key=_breadth):
             located = self.locate(part, hull(runs) if runs else frame)
-            if runs and not isinstance(part, t.Point):
+            dated = isinstance(part, t.Range) and isinstance(t.parts_of(part.end)[-1], t.Date)
+            if dated:
+                runs = located
+            elif runs and not isinstance(part, t.Point):
                 runs = [both for run in located for outer in runs if (both := run.within(outer))]
             runs = runs or located
         days = [part for part in parts if facet(part) == "day"]

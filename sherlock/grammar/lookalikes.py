@@ -33,7 +33,8 @@ _FOLLOWERS = words(
     from until too also though because when unless that this next the a i we you he she they it my your our their
     here there now sharp ish onwards either anyway again each every after before which while since ideally maybe
     tho thanks thx cheers only not no anytime any except latest earliest via over already still right free let
-    available open booked blocked taken best better both all gives lol its meeting call slot lesson appointment session rather has have had be been"""
+    available open booked blocked taken best better both all gives lol its
+    meeting call slot lesson appointment session rather has have had be been"""
 )
 _SUSPECTS = words("may march sat sun wed mar jan april june august tu time a p m") | frozenset(zones.ABBREVIATIONS)
 
@@ -83,7 +84,8 @@ def _reconsider(tokens: Tokens, i: int, word: str) -> None:
         if tokens.gap(i) or keys[i - 1] not in NUMERIC:
             keys[i] = OTHER
     elif word in zones.ABBREVIATIONS:
-        if (word not in _ORDINARY and tokens.written(i) != "Mt") or (word in _ORDINARY and _after_clock(tokens, i)):
+        mount = word == "mt" and (tokens.written(i) == "Mt" or tokens.word(i - 1) in ("in", "at"))
+        if not mount and (word not in _ORDINARY or _after_clock(tokens, i)):
             keys[i] = "ZONE" if word not in ("utc", "gmt") else "utc"
     elif not _is_calendar_word(tokens, i, word):
         keys[i] = OTHER

@@ -18,6 +18,7 @@ from sherlock.windows import DEFAULT_MINUTES, Window, fixed, intersect, union
 __all__ = ["Context", "Problem", "Resolved", "resolve"]
 
 HORIZON_DAYS = 90
+GRACE_MINUTES = 15  # A start that passed this lately is still today's.
 MOST_DAYS = 400  # that are laid out one by one
 _NOW, _THEN = t.Point("now"), t.Point("then")
 _THEIRS = ("your", "their", "his", "her")
@@ -156,7 +157,7 @@ class _Resolver:
     def _coming_day(self, hours: Hours, zone: tzinfo) -> date:
         self.assumed.add("day")
         today = self.now.astimezone(zone).date()
-        return today if self._instant(today, hours.end, zone) > self.now else today + DAY
+        return today if self._instant(today, hours.end + GRACE_MINUTES * hours.exact, zone) > self.now else today + DAY
 
     def _instant(self, day: date, minute: int, zone: tzinfo, checked: bool = False) -> datetime:
         wall = datetime.combine(day, time(), zone) + timedelta(minutes=minute)

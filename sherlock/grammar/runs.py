@@ -132,18 +132,26 @@ def _joins(tokens: Tokens, pieces: list[Match], filled: set[str], piece: Match) 
         return False
     if not link and pieces[-1].value != piece.value:
         adding.discard("part")
+    if _is_bare(pieces[-1].value) and len(pieces) == 1 and tokens.key(pieces[0].start) != "at" and "on" not in link:
+        spaced = link or "\n" in tokens.gap(piece.start)
+        if spaced and "part" not in adding:
+            return False
     if "duration" in adding or t.Point("now") in (piece.value, pieces[0].value) or len(pieces) >= _MOST_PIECES:
         return False
     if all(t.Period("day") in t.parts_of(match.value) for match in (pieces[0], piece)):
         adding.discard("near day")
     if filled & adding or any(frozenset((old, new)) in _CLASHES for old in filled for new in adding):
         return False
-    if isinstance(piece.value, t.Clock) and piece.value.bare and not _takes_bare_hour(tokens, filled, link, piece):
+    if _is_bare(piece.value) and not _takes_bare_hour(tokens, filled, link, piece):
         return False
     paused = not _PAUSES.isdisjoint(link) or tokens.words[piece.start - 1].endswith(".")
     if not paused and "\n" not in tokens.gap(piece.start):
         return "for" not in link or "week" in adding
     return _joins_across_pause(tokens, filled, adding, piece)
+
+
+def _is_bare(node: t.Node) -> bool:
+    return isinstance(node, t.Clock) and node.bare
 
 
 def _ends_sentence(tokens: Tokens, at: int) -> bool:

@@ -23,11 +23,14 @@ from sherlock.grammar.tree import (
 _ASKS_FOR_MINUTES = words("quick need grab find spare book just")
 _PHRASE_ENDS = words("is works would if so but i we and or please for should suits on though then")
 _COMES_EARLY = words("leave leaving left arrive arriving in be work working stay staying up out running")
+_VISITS = words("come coming came stop stopping stopped drop dropping dropped swing swinging pop popping")
 _NOW, _THEN = Point("now"), Point("then")
 
 
 def _is_bound(tokens: Tokens, start: int, end: int) -> bool:
     """Whether a relation bounds its time, as it does not in "moved from Monday" or "since Monday is a holiday"."""
+    if tokens.key(start) == "by":
+        return tokens.word(start - 1) not in _VISITS and tokens.word(start - 2) not in ("stop", "drop", "swing")
     if tokens.key(start) == "since":
         return tokens.word(end) not in ("is", "was", "works", "doesn", "isn")
     return tokens.key(start) not in ("from", "until") or not follows_a_move(tokens, start)

@@ -168,7 +168,7 @@ RULES = (
     Rule("span", "between two moments", "from? <moment> to|until|through <moment>", Range, _is_range),
     Rule("span", "between moments", "between <moment> and <moment>", Range),
     Rule("span", "moment - moment", "from <moment> - <moment>", Range, _is_range),
-    Rule("span", "from a moment to a day", "from? <moment> until|through <day>", Range, _is_range),
-    Rule("span", "from a day to a moment", "from <day> until|through <moment>", Range, _is_range),
+    Rule("span", "from a moment to a day", "from? <day_then_time> until|through <day_point>", Range, _is_range),
+    Rule("span", "from a day to a moment", "from? <day> until|through <day_then_time>", Range, _is_range),
     Rule("span", "from now to a time", f"from|between? now and|{_TO} <limit>", _from_now),
 )
