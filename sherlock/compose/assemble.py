@@ -1,0 +1,103 @@
+"""Puts the Reading together."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from sherlock.compose import confidence, review
+from sherlock.compose.confidence import Calibration
+from sherlock.compose.draft import Draft, Mention
+from sherlock.compose.interpret import Judge, interpret
+from sherlock.grammar import tree as t
+from sherlock.grammar.facets import facets
+from sherlock.grammar.normalise import rrule, timex
+from sherlock.judgement import Judgement
+from sherlock.message import Message
+from sherlock.reading import Entity, Evidence, Reading
+from sherlock.windows import lasting, union
+
+LONGEST_MEETING = 24 * 60
+
+
+def compose(message: Message, judgement: Judgement, judge: Judge, calibration: Calibration | None = None) -> Reading:
+    """What a judged message means. `judge` is called only for an earlier message that this one leans on."""
+    reading, features = uncalibrated(message, judgement, judge)
+    calibration = calibration or confidence.load()
+    chance = calibration.confidence(features)
+    reasons = reading.review_reasons
+    if not reasons and chance < calibration.threshold and (reading.available or reading.unavailable):
+        reasons = (f"The reading is uncertain: about {round(100 * (1 - chance))} in 100 like it are wrong.",)
+    return replace(
+        reading, confidence=min(chance, reading.confidence), needs_review=bool(reasons), review_reasons=reasons
+    )
+
+
+def uncalibrated(message: Message, judgement: Judgement, judge: Judge) -> tuple[Reading, dict[str, float]]:
+    """The reading with only the reviews that rules ask for, and the features that its confidence rests on."""
+    draft = Draft(message, judgement)
+    minutes = _duration(draft)
+    available, unavailable = interpret(draft, judge)
+    if minutes and any(mention.start == minutes[0] for mention in draft.mentions):
+        minutes = None
+    length = minutes[1] if minutes else None
+    if length:
+        available = lasting(available, length)
+    reasons = review.reasons(draft, available, unavailable)
+    counted = [m for m in draft.mentions if m.windows and not m.spent]
+    reading = Reading(
+        id=message.id,
+        intent=draft.intent,
+        duration_minutes=length,
+        confidence=0.5 if reasons else 1.0,
+        needs_review=bool(reasons),
+        entities=tuple(_entities(draft)),
+        available=available,
+        unavailable=unavailable,
+        review_reasons=tuple(reasons),
+        rrule=_recurrence(draft),
+        previous=union(*(m.windows for m in counted if m.role == "previous")),
+        evidence=tuple(Evidence(m.text, m.role, m.windows, m.source, m.person) for m in counted),
+        assumed=tuple(sorted(draft.assumed)),
+        sender_zone=draft.sender_zone,
+    )
+    return reading, confidence.features(draft, available, unavailable)
+
+
+def _duration(draft: Draft) -> tuple[int, int] | None:
+    """Where the meeting's length is stated, and its minutes."""
+    for judged in draft.judgement.expressions:
+        if judged.role == "duration":
+            lengths = [node.minutes for node in t.walk(judged.expression.tree) if isinstance(node, t.Duration)]
+            if lengths and lengths[0] and lengths[0] <= LONGEST_MEETING:
+                return judged.expression.start, lengths[0]
+    return None
+
+
+def _entities(draft: Draft) -> Iterator[Entity]:
+    """Every candidate, with the value and the role that it has in its context."""
+    mentions = {mention.start: mention for mention in draft.mentions if mention.source == "text"}
+    for judged in draft.judgement.expressions:
+        expression, mention = judged.expression, mentions.get(judged.expression.start)
+        if mention is None:
+            value, role, person = timex(expression.tree, draft.context), judged.role, None
+        else:
+            value, role, person = timex(_in_context(mention), draft.context_for(mention)), mention.role, mention.person
+        yield Entity(expression.start, expression.end, expression.text, role, judged.score, value, person)
+
+
+def _in_context(mention: Mention) -> t.Node:
+    """The expression's own words on the one day that they were found to mean."""
+    own = facets(mention.tree)
+    if len(mention.dates) != 1 or own.moment or not (own.day or own.time) or (own.period and not own.day):
+        return mention.tree
+    [day] = mention.dates
+    return t.combine(t.Date(day.day, day.month, day.year), own.time, own.zone)
+
+
+def _recurrence(draft: Draft) -> str | None:
+    """The rule of a meeting that repeats, with any end that is stated apart from it."""
+    offered = [m for m in draft.mentions if m.role == "available" and m.source == "text"]
+    repeating = [m for m in offered if any(isinstance(node, t.Every) for node in t.walk(m.tree))]
+    if not repeating or draft.intent == "none":
+        return None
+    ends = [m.tree for m in offered if isinstance(m.tree, t.Bound) and not m.tree.opens and m.timeless]
+    return rrule(t.combine(repeating[0].tree, *ends[:1]), draft.context)

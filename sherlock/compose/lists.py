@@ -1,0 +1,116 @@
+"""Lists of times, whose members share what only one of them states: "the 8th or 10th of June, at 3"."""
+
+import re
+from dataclasses import replace
+from itertools import pairwise
+
+from sherlock.compose.draft import Draft, Mention
+from sherlock.grammar import tree as t
+from sherlock.grammar.facets import facets
+
+_JOINER = re.compile(
+    r"[ \t]*(?:[,&/+]|\b(?:or|and|nor)\b)"
+    r"(?:[\s,&/]|\b(?:or|and|nor|on|at|the|either|maybe|possibly|perhaps|even|else|also|from|in|during)\b)*"
+)
+_WHOLE_DAY = re.compile(r"\b(?:all|whole|entire|any ?time)\b")
+
+
+def gather(draft: Draft, mentions: list[Mention]) -> None:
+    """Make peers of neighbours that only a comma or a conjunction keeps apart."""
+    for left, right in pairwise(mentions):
+        if left.role == right.role and joined(draft, left, right):
+            right.peers = left.peers
+            left.peers.append(right)
+
+
+def joined(draft: Draft, left: Mention, right: Mention) -> bool:
+    """Whether the words between two mentions make a list of them."""
+    return _JOINER.fullmatch(draft.gap(left, right).replace("\n", " ")) is not None
+
+
+def share(draft: Draft) -> None:
+    """Hand months, weeks and times to the peers that lack them."""
+    for mention in draft.mentions:
+        peers = mention.peers
+        if len(peers) > 1 and mention is peers[0]:
+            _share_month(peers)
+            _share_week(peers)
+            _share_meridiem(peers)
+            _share_time(draft, peers)
+
+
+def _share_month(peers: list[Mention]) -> None:
+    """ "The 8th or 10th of June". A month that comes first is left to `days.place`, which knows when it rolls over."""
+    known: t.Date | None = None
+    for peer in reversed(peers):
+        dates = [part for part in t.parts_of(peer.days) if isinstance(part, t.Date)] if peer.days else []
+        if not (peer.days and dates):
+            continue
+        own = dates[0]
+        if own.month and not own.either_order:
+            if known and known.year and not own.year and own.month <= (known.month or 0):
+                peer.days = _swapped(peer.days, own, replace(own, year=known.year))
+            known = own
+        elif not own.month and known and own.day <= known.day:
+            peer.days = _swapped(peer.days, own, replace(own, month=known.month, year=known.year))
+
+
+def _swapped(tree: t.Node, old: t.Node, new: t.Node) -> t.Node:
+    return t.combine(*(new if part is old else part for part in t.parts_of(tree)))
+
+
+def _share_week(peers: list[Mention]) -> None:
+    """ "Tuesday or Wednesday next week"."""
+    week, later = None, 7
+    for peer in reversed(peers):
+        found = facets(peer.days) if peer.days else None
+        if not (found and isinstance(found.day, t.Weekday)):
+            continue
+        if found.period:
+            week = found.period if found.period.span > found.day.span else None
+        elif week and found.day.which is None and found.day.day <= later:
+            peer.days = t.combine(peer.days, week)
+        later = found.day.day
+
+
+def _share_meridiem(peers: list[Mention]) -> None:
+    """ "7 or 8pm", but not "10 or 2pm"."""
+    for right, left in pairwise(reversed(peers)):
+        own, other = left.time, right.time
+        if not (isinstance(own, t.Clock) and isinstance(other, t.Clock)) or own.settled or not other.settled:
+            continue
+        if not (left.days and right.days) and 0 < other.hour % 12 - own.hour % 12 <= 3:
+            left.time = replace(own, hour=own.hour % 12 + other.hour // 12 * 12, settled=True)
+
+
+def _share_time(draft: Draft, peers: list[Mention]) -> None:
+    """ "Monday or Tuesday after 2" and "3pm on Monday or Thursday"."""
+    timed = [peer for peer in peers if peer.time and peer.days]
+    if len(timed) != 1:
+        return
+    [giver] = timed
+    days = [peer for peer in peers if peer.days]
+    if giver is not (days[0] if giver.time_first else days[-1]):
+        return
+    if giver.role != "available" and not giver.clocked and not _habitual(giver):
+        return
+    for peer in days:
+        if peer.timeless and _alike(peer, giver) and not _WHOLE_DAY.search(peer.text.lower()):
+            peer.time, peer.zone = giver.time, giver.zone
+            draft.guesses.add("shared_time")
+
+
+def _habitual(mention: Mention) -> bool:
+    return isinstance(mention.time, t.DayPart) and mention.time.habitual
+
+
+def _alike(one: Mention, other: Mention) -> bool:
+    """Whether both name their day in one manner, which "today or Monday morning" does not."""
+    return _manner(one) == _manner(other)
+
+
+def _manner(mention: Mention) -> str:
+    found = facets(mention.tree)
+    if found.day is None:
+        return "period"
+    return "relative" if isinstance(found.day, t.Period) and not found.day.offset else "named"

@@ -1,0 +1,29 @@
+"""Reasons to have a person look at a reading, whatever its confidence."""
+
+from datetime import timedelta
+
+from sherlock.compose.draft import Draft
+from sherlock.compose.language import is_english
+from sherlock.windows import Windows
+
+GRACE = timedelta(hours=1)  # A reminder may be sent as the meeting starts.
+SURE_CHANGE = 0.9
+MOST_REASONS = 10
+
+
+def reasons(draft: Draft, available: Windows, unavailable: Windows) -> list[str]:
+    """The doubts that composition met, and those that show only in its result."""
+    text, judgement = draft.message.text, draft.judgement
+    found = list(draft.reasons)
+    if not is_english(text):
+        found.append("The message does not seem to be in English.")
+    if draft.intent != "none":
+        found += [f"“{text[start:end]}” seems to be a time, but could not be read." for start, end in judgement.missed]
+    for mention in draft.live("available") if draft.intent != "none" else ():
+        if mention.windows and mention.windows[-1].end <= draft.now - GRACE * mention.windows[-1].exact:
+            found.append(f"“{mention.text}” was already past when the message was sent.")
+    if unavailable and not available and any(m.source == "text" and m.windows for m in draft.live("available")):
+        found.append("Every time that the message offers, it also rules out.")
+    if draft.intent in ("cancel", "move") and judgement.intent_certainty < SURE_CHANGE:
+        found.append(f"It is not certain that the sender means to {draft.intent} a meeting.")
+    return list(dict.fromkeys(found))[:MOST_REASONS]

@@ -1,0 +1,36 @@
+"""From judged candidates to mentions, mending the slips that the text's own structure shows up."""
+
+from sherlock.compose.draft import Draft, Mention
+from sherlock.compose.picks import labelled
+from sherlock.grammar import Expression
+from sherlock.grammar.facets import facet
+
+
+def mentions(draft: Draft, *, offering: bool) -> list[Mention]:
+    """The mentions that bear on the meeting. When `offering` is set, each item of a numbered list is an offer."""
+    judged = [
+        j
+        for j in draft.judgement.expressions
+        if facet(j.expression.tree) != "zone" and not _is_label(draft, j.expression)
+    ]
+    if not offering and all(j.role == "irrelevant" for j in judged):
+        return []
+    found = [Mention.of(j.expression, j.role) for j in judged]
+    if offering:
+        for mention in found:
+            mention.listed = labelled(draft.words.plain[max(mention.start - 12, 0) : mention.start])
+        listed = [mention for mention in found if mention.listed and mention.role != "unavailable"]
+        for mention in listed if len(listed) > 1 else ():
+            mention.role = "available"
+    found = [mention for mention in found if mention.role not in ("irrelevant", "duration")]
+    for mention in found:
+        mention.sentence = draft.words.sentence(mention.start)
+    return found
+
+
+def _is_label(draft: Draft, expression: Expression) -> bool:
+    """Whether a bare number only numbers the item that follows it."""
+    words = draft.words.masked
+    if not (len(expression.text) == 1 and words[expression.end : expression.end + 3] in (") §", ". §")):
+        return False
+    return words[expression.end] == ")" or not words.endswith(("at ", "or ", "do ", "say "), 0, expression.start)
