@@ -4,7 +4,6 @@ from datetime import timedelta
 
 from sherlock.connectors.factory import domain_calendar, may_delegate, open_remote_calendar
 from sherlock.connectors.interfaces import Calendar
-from sherlock.scheduling.preferences import Preferences
 from sherlock.service.context import Service
 from sherlock.storage.calendars import BuiltinCalendar, feed_token
 from sherlock.storage.database import now
@@ -25,15 +24,11 @@ def feed_url(service: Service, owner: str, *, renew: bool = False) -> str:
 
 
 def domain_user(service: Service, email: str) -> User | None:
-    """A profile for someone whose whole domain may delegate, with the zone and hours that their server gives."""
+    """A profile for someone whose whole domain may delegate, in the zone that their server gives."""
     if not may_delegate(email):
         return None
     fallback = service.settings.timezone
     if not (spec := domain_calendar(email)):
         return User(email, fallback)
     schedule = open_calendar(service, spec, email, fallback).schedule(now(), now() + timedelta(minutes=1))
-    preferences = Preferences()
-    if hours := schedule.hours:
-        preferences = Preferences(work_days=tuple(sorted(hours.days)), work_start=hours.start, work_end=hours.end)
-    document = preferences.model_dump(mode="json", exclude_unset=True)
-    return User(email, schedule.timezone or fallback, calendar=spec, preferences=document)
+    return User(email, schedule.timezone or fallback, calendar=spec)

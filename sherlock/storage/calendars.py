@@ -6,7 +6,7 @@ from datetime import datetime
 
 import icalendar
 from pydantic import TypeAdapter
-from sqlalchemy import ColumnElement, Connection, Text, cast, delete, or_, select, true, update
+from sqlalchemy import ColumnElement, Connection, Text, cast, delete, select, update
 
 from sherlock.connectors.busy import schedule_from
 from sherlock.connectors.interfaces import Calendar, Schedule
@@ -16,7 +16,7 @@ from sherlock.storage.database import Database, now, upsert
 from sherlock.storage.tables.calendars import calendar_events as events
 from sherlock.storage.tables.calendars import calendar_feeds as feeds
 from sherlock.vault import Vault, token_digest
-from sherlock.windows import Window
+from sherlock.windows import Window, intersect
 
 _EVENT = TypeAdapter(Event)
 
@@ -28,9 +28,14 @@ class BuiltinCalendar(Calendar):
         self.database, self.owner, self.timezone = database, owner.lower(), timezone
 
     def schedule(self, start: datetime, end: datetime, ignoring: str | None = None) -> Schedule:
+        within, others = Window(start, end), (events.c.owner == self.owner) & (events.c.uid != (ignoring or ""))
         with self.database.read() as db:
-            documents = _documents(db, self.owner, or_(events.c.ends_at.is_(None), events.c.ends_at > start))
-        return schedule_from(documents, Window(start, end), self.owner, self.timezone, ignoring)
+            single = map(
+                Window.from_json, db.scalars(select(events.c.event).where(others, events.c.ends_at > start)).all()
+            )
+            series = _documents(db, others & events.c.ends_at.is_(None))
+        repeated = schedule_from(series, within, self.owner, self.timezone, ignoring).busy
+        return Schedule(intersect([*single, *repeated], [within]))
 
     def put(self, event: Event) -> None:
         row = {
@@ -74,7 +79,7 @@ def feed(db: Connection, owner: str) -> bytes:
     """The owner's events as one iCalendar file."""
     calendar = icalendar.Calendar.new(name="Sherlock", prodid="-//Sherlock//Calendar feed//EN", uid=owner)
     zones: dict[str, icalendar.Timezone] = {}
-    documents = _documents(db, owner, true())
+    documents = _documents(db, events.c.owner == owner)
     for document in documents:
         zones |= {zone.tz_name: zone for zone in document.timezones}
     for component in (*zones.values(), *(event for document in documents for event in document.events)):
@@ -94,6 +99,6 @@ def erase(db: Connection, email: str) -> None:
         db.execute(changed.values(event=_EVENT.dump_python(event, mode="json")))
 
 
-def _documents(db: Connection, owner: str, condition: ColumnElement[bool]) -> list[icalendar.Calendar]:
-    rows = db.execute(select(events).where(events.c.owner == owner, condition).order_by(events.c.uid))
+def _documents(db: Connection, condition: ColumnElement[bool]) -> list[icalendar.Calendar]:
+    rows = db.execute(select(events).where(condition).order_by(events.c.uid))
     return [calendar_of(_EVENT.validate_python(row.event), stamp=row.changed_at) for row in rows]

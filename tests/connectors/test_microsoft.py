@@ -92,10 +92,10 @@ def test_an_owner_without_a_mailbox_is_not_free(microsoft):
         calendar(microsoft.spec, "nobody@example.com").schedule(at(8), at(9))
 
 
-def test_a_whole_domain_delegates_with_the_servers_zone_and_hours(microsoft, service, configure):
+def test_a_whole_domain_delegates_in_the_servers_zone(microsoft, service, configure):
     configure(SHERLOCK_DELEGATE_DOMAINS="example.com")
     user = domain_user(service, BEN)
-    assert (user.calendar, user.timezone, user.preferences["work_start"]) == (microsoft.spec, ZONE, "08:30:00")
+    assert (user.calendar, user.timezone) == (microsoft.spec, ZONE)
 
 
 def test_throttling_puts_the_work_off_for_as_long_as_the_server_asks(microsoft):

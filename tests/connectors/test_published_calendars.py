@@ -50,7 +50,8 @@ def test_windows_zone_names_and_a_byte_order_mark_are_read():
 
 
 def test_free_busy_periods_are_read():
-    periods = b"FREEBUSY:20270309T150000Z/PT1H,20270310T150000Z/20270310T160000Z\r\nFREEBUSY;FBTYPE=FREE:20270311T150000Z/PT1H"
+    periods = b"FREEBUSY:20270309T150000Z/PT1H,20270310T150000Z/20270310T160000Z\r\n"
+    periods += b"FREEBUSY;FBTYPE=FREE:20270311T150000Z/PT1H"
     data = ical().replace(b"END:", b"BEGIN:VFREEBUSY\r\n" + periods + b"\r\nEND:VFREEBUSY\r\nEND:")
     assert busy(data) == [hour(9, 10), hour(10, 10)]
 

@@ -23,7 +23,7 @@ def schema_faults(document):
     """How the SOAP document's body breaks the schema."""
     (content,) = etree.fromstring(document).find("s:Body", NS)
     for streamed in content.findall(".//m:Notifications/m:Notification", NS):
-        streamed.tag = f"{{{NS['t']}}}Notification"  # The schema's namespace here is not the one that Exchange sends.
+        streamed.tag = f"{{{NS['t']}}}Notification"  # The schema's namespace here is not the one that clients read.
     if not SCHEMA.exists() or name_of(content) == "Fault" or _schema().validate(content):
         return []
     return [error.message for error in _schema().error_log]

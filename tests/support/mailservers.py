@@ -118,7 +118,8 @@ def dovecot_server():
         (root / "mail").mkdir()
         shutil.chown(root / "mail", user, group)
         (root / "oauth2.conf").write_text(
-            f"introspection_mode = post\nintrospection_url = {introspection}/\nactive_attribute = active\nactive_value = true\n"
+            f"introspection_mode = post\nintrospection_url = {introspection}/\n"
+            "active_attribute = active\nactive_value = true\n"
         )
         people = {"user": user, "group": group, "login_user": login_user, "password": PASSWORD}
         ports = {"host": HOST, "port": server.port, "starttls_port": server.starttls_port}
@@ -133,7 +134,7 @@ def dovecot_server():
 
 
 class Smtp:
-    """It demands TLS and a login, and vouches for every sender as AUTHSERV_ID. `refusals` maps recipients to answers."""
+    """It needs TLS and a login, and vouches for every sender as AUTHSERV_ID. `refusals` maps recipients to answers."""
 
     def __init__(self, dovecot, security):
         self.dovecot, self.security, self.port = dovecot, security, free_port()

@@ -83,7 +83,8 @@ class Organisation:
         if sender.addr_spec in self.people:
             stamp = "X-MS-Exchange-Organization-AuthAs: Internal"
         else:
-            stamp = f"Authentication-Results: spf=pass smtp.mailfrom={sender.domain}; dmarc=pass action=none header.from={sender.domain}; compauth=pass reason=100"
+            stamp = f"Authentication-Results: spf=pass smtp.mailfrom={sender.domain};\r\n"
+            stamp += f" dmarc=pass action=none header.from={sender.domain}; compauth=pass reason=100"
         for header in filter(None, (message["To"], message["Cc"])):
             for recipient in header.addresses:
                 if recipient.addr_spec in self.people:
@@ -110,7 +111,7 @@ class Organisation:
         self.invitations += [(kind, attendee) for attendee in event.attendees]
 
     def entries(self, address, start, end):
-        """The (start, end, status) of each occurrence in the person's calendar, with the meetings they are invited to."""
+        """The (start, end, status) of each occurrence in the person's calendar, invitations included."""
         for owner, person in self.people.items():
             for event in person.events:
                 if owner == address or address in event.attendees:

@@ -40,7 +40,10 @@ class GraphCalendar(MicrosoftCalendar[str]):
             "availabilityViewInterval": _SLOT_MINUTES,
         }
         answer = self.client.request("POST", f"{user_path(self.owner)}/calendar/getSchedule", json=query).json()
-        found = {schedule["scheduleId"].lower(): schedule for schedule in answer["value"] if not schedule.get("error")}
+        known = [
+            schedule for schedule in answer["value"] if schedule.get("availabilityView") and not schedule.get("error")
+        ]
+        found = {schedule["scheduleId"].lower(): schedule for schedule in known}
         return {email: _free_busy(found[email.lower()], period) for email in emails if email.lower() in found}
 
     def _lookup(self, uid: str) -> Stored[str] | None:
