@@ -5,13 +5,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
-_MARKER = re.compile(
-    r"[-_=* ]{2,40}(?:(?:original|forwarded|reply|previous) (?:message|e-?mail|appointment)|forwarded by .{1,120}"
-    r"|urspr\w+ nachricht|original-?nachricht|weitergeleitete nachricht|message d.origine|mensaje original"
-    r"|messaggio originale|oorspronkelijk bericht|mensagem original|original)[-_=* ]{0,60}"
-    r"|begin forwarded message:|(?:original|forwarded) message:?",
-    re.I,
+_MARKED = (
+    r"(?:original|forwarded|reply|previous) (?:message|e-?mail|appointment)|forwarded by .{1,120}|urspr\w+ nachricht"
+    r"|original-?nachricht|weitergeleitete nachricht|message d.origine|mensaje original|messaggio originale"
+    r"|oorspronkelijk bericht|mensagem original|original"
 )
+_MARKER = re.compile(rf"[-_=* ]{{2,40}}(?:{_MARKED})[-_=* ]{{0,60}}|(?:begin )?(?:original|forwarded) message:?", re.I)
 _WROTE = re.compile(
     r"\b(?:wrote|writes|a écrit|schrieb|escribió|escreveu|ha scritto|schreef|geschreven|skrev|kirjoitti|napisał|pisze"
     r"|написал|пишет|пише)|写道",
@@ -32,10 +31,9 @@ _FIELD_NAMES = {
     for name in names.split("|")
 }
 _FROM_NAMES = "|".join(name for name, meaning in _FIELD_NAMES.items() if meaning == "from")
-_QUOTING_LINE = re.compile(
-    rf"\n[^\S\n]*+(?:>|[-_=*][-_=* ]|(?i:\*?(?:{_FROM_NAMES})\s?\**:|begin forw|forwarded|original))"
-)
-_LINE_OF_COLON = re.compile(r":[^\S\n]*(?:\n|$)")
+_QUOTING_LINE = re.compile(rf"\n[-_=* \t\xa0]*+(?:>|(?i:(?:{_FROM_NAMES})\s?\**:|begin forwarded|{_MARKED}))")
+_WROTE_AT_END = re.compile(r"wrote:?[ \t\r]*+(?:\n|$)")
+_COLON_AT_END = re.compile(r":[-_ \t\r\xa0]*+(?:\n|$)")
 _EMAIL = re.compile(r"[\w.+'-]{1,64}@[\w-]+(?:\.[\w-]+)+")
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
 _DATE = re.compile(
@@ -59,9 +57,10 @@ class Opening:
 
 def may_quote(text: str) -> bool:
     """A quick test that every text with a quoted line or an opening passes, and most others don't."""
-    if _QUOTING_LINE.search(f"\n{text}") or " wrote" in text or "：" in text:
+    if "：" in text or _QUOTING_LINE.search(f"\n{text}") or _WROTE_AT_END.search(text):
         return True
-    return bool(_LINE_OF_COLON.search(text) and _YEAR.search(text))
+    endings = (text[max(0, colon.start() - _LONGEST_LINE) : colon.end()] for colon in _COLON_AT_END.finditer(text))
+    return any(ending.rstrip().endswith(">:") or (_YEAR.search(ending) and _WROTE.search(ending)) for ending in endings)
 
 
 def opening(lines: Sequence[str], *, above_quote: bool) -> Opening | None:

@@ -4,9 +4,10 @@ import re
 from collections.abc import Iterator
 
 _DEVICE = re.compile(
-    r"(?:sent (?:from|via|with|using) (?:my |the |a )?(?:[\w-]+ ){0,3}?(?:i(?:phone|pad|os)|android|blackberry|galaxy"
-    r"|\w*phone|mobile|outlook|\w*mail|superhuman|device|tablet)\b[^.?!]{0,50}|get outlook for \w+[^<]{0,20}"
-    r"|please consider the environment before printing.{0,30})[.!]?\s?(?:<\S+>)?",
+    r"(?:sent (?:from|via|with|using) (?:[\w&-]+,? ){0,7}?(?:i(?:phone|pad|os)|android|blackberry|galaxy(?: s\d+)?"
+    r"|\w*phone|mobile|outlook|\w*mail|superhuman|device|tablet|windows(?: 1\d)?|mac)"
+    r"(?:[ .,–-]{1,3}(?:please )?(?:excuse|forgive|pardon)[a-z ]{1,30})?"
+    r"|get outlook for \w+|please consider the environment before printing[a-z -]{0,30})[.!]?\s?(?:[<(]\S+[>)])?",
     re.I,
 )
 _DEVICE_STARTS = ("Sent ", "sent ", "Get Outlook", "Please consider")

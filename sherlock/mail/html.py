@@ -1,13 +1,14 @@
 """HTML mail as plain text: lists keep their marks, table rows their line, and quotations get `>`."""
 
 import re
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from selectolax.lexbor import LexborHTMLParser, LexborNode
+from lxml import etree
 
 from sherlock.mail import limits
 
-_UNSEEN = {"head", "style", "script", "template", "title", "s", "strike", "del", "-comment"}
+_UNSEEN = {"style", "script", "template", "xml", "title", "s", "strike", "del"}
 _UNSEEN_STYLE = re.compile(r"display\s*:\s*none|line-through", re.I)
 _INDENT_STYLE = re.compile(r"border\s*:\s*(?:none|0)\b(?!.*border-left)", re.I | re.S)
 _KEEPS_LINES_STYLE = re.compile(r"white-space\s*:\s*pre", re.I)
@@ -15,6 +16,7 @@ _PARAGRAPHS = {"p", "h1", "h2", "h3", "h4", "h5", "h6", "table", "hr"}
 _BLOCKS = _PARAGRAPHS | {"div", "li", "ul", "ol", "dl", "dt", "dd", "tr", "td", "th", "pre", "blockquote", "section"}
 _INLINE_DATA = re.compile(r"data:[\w/+.-]+;base64,[\w+/=\s]+")
 _DEEPEST_QUOTE = 20
+_LONGEST_STYLE = 1000
 
 
 def html_to_text(html: str) -> str:
@@ -22,55 +24,70 @@ def html_to_text(html: str) -> str:
     html = _INLINE_DATA.sub("", html)
     limits.enforce(len(html), limits.MAX_HTML_CHARACTERS, "characters of HTML")
     limits.enforce(html.count("<"), limits.MAX_HTML_TAGS, "HTML tags")
-    page = _Page()
-    body = LexborHTMLParser(html).body
-    pending = [(body, True)] if body else []
-    while pending:  # A loop, since threads nest deeper than Python recurses.
-        node, entering = pending.pop()
-        if not entering:
-            page.leave(node)
-        elif node.tag == "-text":
-            page.write(node.text_content or "")
-        elif node.tag not in _UNSEEN and node.is_element_node and not _UNSEEN_STYLE.search(_attribute(node, "style")):
-            page.enter(node)
-            pending.append((node, False))
-            pending.extend((child, True) for child in reversed(list(node.iter(include_text=True))))
-    page.end_line()
-    return "\n".join(page.lines).strip("\n")
+    # Events from the parser, not a tree: building the HTML5 tree takes quadratic time on deep nesting.
+    parser = etree.HTMLParser(target=_Page(), encoding="utf-8", huge_tree=True)
+    parser.feed(html.encode() or b" ")
+    return str(parser.close())
+
+
+@dataclass(frozen=True, slots=True)
+class _Element:
+    """An open element, with what it takes over from those around it."""
+
+    unseen: bool = False
+    verbatim: bool = False
+    quotes: int = 0
+    is_paragraph: bool = False
 
 
 @dataclass(slots=True)
 class _Page:
-    """The lines so far, and the elements that are open."""
+    """The parser's target, which collects lines."""
 
     lines: list[str] = field(default_factory=list)
     words: list[str] = field(default_factory=list)
     bullet: str = ""
-    quotes: int = 0
-    verbatim: int = 0
+    elements: list[_Element] = field(default_factory=lambda: [_Element()])
     numbers: list[int | None] = field(default_factory=list)
     rows: list[list[int]] = field(default_factory=list)
 
-    def write(self, text: str) -> None:
-        first, *rest = text.split("\n") if self.verbatim else [text]
-        self.words.append(first)
-        for line in rest:
-            self.end_line(even_empty=True)
-            self.words.append(line)
+    def start(self, tag: str, attributes: Mapping[str, str]) -> None:
+        limits.enforce(len(self.elements), limits.MAX_HTML_DEPTH, "levels of HTML nesting")
+        element = _element(tag, attributes, self.elements[-1])
+        if not element.unseen:
+            if tag in _BLOCKS or tag == "br":
+                self._end_line(even_empty=tag == "br")
+            self._open(tag)
+        self.elements.append(element)
 
-    def end_line(self, *, even_empty: bool = False) -> None:
-        text = " ".join("".join(self.words).replace("\u200b", "").split())
-        self.words.clear()
-        if text:
-            text, self.bullet = self.bullet + text, ""
-        if text or even_empty:
-            self.lines.append(self._marks() + ("-- " if text == "--" else text))
+    def data(self, text: str) -> None:
+        if not self.elements[-1].unseen:
+            first, *rest = text.split("\n") if self.elements[-1].verbatim else [text]
+            self.words.append(first)
+            for line in rest:
+                self._end_line(even_empty=True)
+                self.words.append(line)
 
-    def enter(self, node: LexborNode) -> None:
-        tag = node.tag
-        if tag in _BLOCKS or tag == "br":
-            self.end_line(even_empty=tag == "br")
-        self._nest(node, 1)
+    def end(self, tag: str) -> None:
+        element = self.elements[-1]
+        if tag in _BLOCKS and not element.unseen:
+            # Outlook writes a blank line as a paragraph that holds a no-break space.
+            self._end_line(even_empty="\xa0" in "".join(self.words))
+            if element.is_paragraph and self.lines and self.lines[-1].strip("> "):
+                self._end_line(even_empty=True)
+            if tag in ("ul", "ol"):
+                self.numbers.pop()
+            elif tag == "li":
+                self.bullet = ""
+            elif tag == "tr":
+                self._join_row(self.rows.pop())
+        self.elements.pop()
+
+    def close(self) -> str:
+        self._end_line()
+        return "\n".join(self.lines).strip("\n")
+
+    def _open(self, tag: str) -> None:
         if tag in ("ul", "ol"):
             self.numbers.append(0 if tag == "ol" else None)
         elif tag == "li":
@@ -82,32 +99,16 @@ class _Page:
         elif tag in ("td", "th") and self.rows:
             self.rows[-1].append(len(self.lines))
 
-    def leave(self, node: LexborNode) -> None:
-        tag = node.tag
-        if tag in _BLOCKS:
-            # Outlook makes each line a paragraph, and a blank line a paragraph that holds a no-break space.
-            is_line = tag == "p" and _attribute(node, "class").lower().startswith(("mso", "x_mso"))
-            self.end_line(even_empty="\xa0" in "".join(self.words))
-            if tag in _PARAGRAPHS and not is_line and self.lines and self.lines[-1].strip("> "):
-                self.end_line(even_empty=True)
-        self._nest(node, -1)
-        if tag in ("ul", "ol"):
-            self.numbers.pop()
-        elif tag == "li":
-            self.bullet = ""
-        elif tag == "tr":
-            self._join_row(self.rows.pop())
-
-    def _nest(self, node: LexborNode, step: int) -> None:
-        style = _attribute(node, "style")
-        # Gmail's indent button makes a blockquote with no border.
-        if node.tag == "blockquote" and (_attribute(node, "type") == "cite" or not _INDENT_STYLE.search(style[:500])):
-            self.quotes += step
-        if node.tag == "pre" or _KEEPS_LINES_STYLE.search(style):
-            self.verbatim += step
+    def _end_line(self, *, even_empty: bool = False) -> None:
+        text = " ".join("".join(self.words).replace("\u200b", "").split())
+        self.words.clear()
+        if text:
+            text, self.bullet = self.bullet + text, ""
+        if text or even_empty:
+            self.lines.append(self._marks() + ("-- " if text == "--" else text))
 
     def _marks(self) -> str:
-        return "> " * min(self.quotes, _DEEPEST_QUOTE)
+        return ">" * quotes + " " if (quotes := self.elements[-1].quotes) else ""
 
     def _join_row(self, starts: list[int]) -> None:
         """Put a row of short cells on one line. Longer cells are page layout, and keep their lines."""
@@ -118,5 +119,13 @@ class _Page:
             self.lines[starts[0] :] = [self._marks() + "\t".join(cells)] if cells else []
 
 
-def _attribute(node: LexborNode, name: str) -> str:
-    return node.attributes.get(name) or ""
+def _element(tag: str, attributes: Mapping[str, str], parent: _Element) -> _Element:
+    style = attributes.get("style", "")[:_LONGEST_STYLE]
+    # Gmail's indent button makes a blockquote with no border, and Outlook makes each line a paragraph.
+    is_quote = tag == "blockquote" and (attributes.get("type") == "cite" or not _INDENT_STYLE.search(style))
+    return _Element(
+        unseen=parent.unseen or tag in _UNSEEN or bool(_UNSEEN_STYLE.search(style)),
+        verbatim=parent.verbatim or tag == "pre" or bool(_KEEPS_LINES_STYLE.search(style)),
+        quotes=min(parent.quotes + is_quote, _DEEPEST_QUOTE),
+        is_paragraph=tag in _PARAGRAPHS and "mso" not in attributes.get("class", "").lower(),
+    )

@@ -16,7 +16,7 @@ from sherlock.mail.invitations import Method, calendar_of
 
 # Header values are encoded and folded here, once: refolding would decode and obey what a stranger's subject encodes.
 _POLICY = SMTP.clone(refold_source="none", cte_type="7bit")
-_MESSAGE_ID = re.compile(r"<[!-;=?-~]{1,900}>")
+_MESSAGE_ID = re.compile(r"<(?!.*=\?)[!-;=?-~]{1,900}>")
 _MOST_REFERENCES = 20
 _LONGEST_SUBJECT = 300
 _LONGEST_NAME = 100

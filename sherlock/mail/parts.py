@@ -10,6 +10,7 @@ from sherlock.mail import limits
 from sherlock.mail.headers import decode, split_part
 
 _CALENDARS = ("text/calendar", "application/ics")
+_EXTENDED = re.compile(r"((?:^|;)\s*+\w++)\*[\d*]*+(?=\s*(?:[=;]|$))")
 _ENCRYPTED = ("multipart/encrypted", "application/pkcs7-mime", "application/x-pkcs7-mime")
 
 
@@ -26,6 +27,7 @@ class Content:
     def text(self, fields: Fields, start: int, end: int, depth: int = 0) -> str:
         """The body text of the part whose body is `raw[start:end]`."""
         limits.enforce(depth, limits.MAX_MIME_DEPTH, "levels of MIME nesting")
+        _simplify_parameters(fields)
         kind = fields.get_content_type()
         if kind in _ENCRYPTED and depth == 0:
             raise InputError("The mail is encrypted or wrapped in S/MIME. Send it to the assistant as ordinary mail.")
@@ -92,6 +94,14 @@ class Content:
         if str(fields.get_param("format")).lower() == "flowed":
             return _unflowed(text, delete_space=str(fields.get_param("delsp")).lower() == "yes")
         return text
+
+
+def _simplify_parameters(fields: Fields) -> None:
+    """Leave RFC 2231 values undecoded. Only file names use them, and a malformed one makes the library raise."""
+    for name in ("Content-Type", "Content-Disposition"):
+        if value := fields.get(name):
+            limits.enforce(value.count(";"), limits.MAX_MIME_PARAMETERS, "parameters on one MIME part")
+            fields.replace_header(name, _EXTENDED.sub(r"\1", value))
 
 
 def _is_attachment(fields: Fields) -> bool:

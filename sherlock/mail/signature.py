@@ -22,8 +22,10 @@ _TIME = re.compile(
     r"|\b\d\d?[:.]\d\d\s?[ap]",
     re.I,
 )
-_POSTSCRIPT = re.compile(r"\(?(?:p\.? ?(?:p\.? ?)?s|n\.?b|btw|by the way|oh|also|edit|update|actually)\b", re.I)
-_PERSONAL = re.compile(r"\b(?:I|we|me|let['’]s|can['’]?t|cannot|won['’]t|works|sherlock|meet\w*|please)\b|\?$", re.I)
+_POSTSCRIPT = re.compile(r"\(?(?:p\.? ?(?:p\.? ?)?s|n\.?b|btw|by the way|oh|also|edit|actually|when|where)\b", re.I)
+_PERSONAL = re.compile(
+    r"\b(?:I|we|me|let['’]s|can['’]?t|cannot|won['’]t|works|sherlock|meet\w*|please|yes|option|cancel\w*)\b|\?$", re.I
+)
 _CONTACT = re.compile(r"\d{3}[ .)-]{1,2}\d{3,4}[ .-]?\d{3}|\+\d[\d ().-]{8}|\w@\w|https?://|www\.|\S \| \S")
 _HOURS = re.compile(
     r"\b(?:office|opening|business|working|work|clinic|support|desk|store|reception|drop-in) (?:hours|days|pattern)\b"
@@ -34,6 +36,7 @@ _HOURS = re.compile(
 _DAY_RANGE = re.compile(r"\bm(?:on(?:day)?)? ?(?:[-–]|to|through) ?(?:f|(?:thu|fri|sat)[a-z]*)\b", re.I)
 _MOST_LINES = 30
 _LONGEST_NAME = 80
+_LONGEST_LINE = 160
 _LONGEST_TITLE = 9  # Words.
 
 
@@ -60,7 +63,8 @@ def _is_name(lines: list[str], above: int, number: int, below: list[int]) -> boo
     if _SIGN_OFF.fullmatch(lines[above]):
         return True
     stands_alone = above < number - 1 or lines[above].endswith((".", "?", "!"))
-    return stands_alone and any(_CONTACT.search(lines[n]) or _HOURS.search(lines[n]) for n in below[:6])
+    card = (lines[n] for n in below[:6] if len(lines[n]) <= _LONGEST_LINE)
+    return stands_alone and any(_CONTACT.search(line) or _HOURS.search(line) for line in card)
 
 
 def _card(lines: list[str], numbers: list[int], *, certain: bool) -> Iterator[int]:
@@ -79,8 +83,10 @@ def _card(lines: list[str], numbers: list[int], *, certain: bool) -> Iterator[in
         is_personal = bool(_PERSONAL.search(line))
         is_timed = bool(_TIME.search(line))
         goes_on = hours and is_timed and (not is_personal or not lines[number - 1].endswith("."))
-        hours = bool(goes_on or _HOURS.search(line) or (not is_personal and _DAY_RANGE.search(line)))
-        if hours or not (is_timed or is_personal or (len(line.split()) > _LONGEST_TITLE and "|" not in line)):
+        is_weekly = is_timed and not is_personal and _DAY_RANGE.search(line)
+        hours = bool(goes_on or is_weekly or ((is_timed or line.endswith(":")) and _HOURS.search(line)))
+        is_prose = line.endswith((".", "!")) or (line.count(" ") > _LONGEST_TITLE and "|" not in line)
+        if hours or not (is_timed or is_personal or is_prose):
             yield number
         else:
             afterthought = is_personal and not _CONTACT.search(line)

@@ -90,7 +90,7 @@ def _quoted(thread: Thread, source: Source, numbers: list[int], sent: datetime |
 
 
 def _history(thread: Thread, sent: datetime | None) -> tuple[Quoted, ...]:
-    sources = sorted(reversed(thread.sources[1:]), key=lambda source: -source.age)
+    sources = sorted(thread.sources[1:], key=lambda source: source.age)[::-1]
     return tuple(quoted for source in sources if (quoted := _quoted(thread, source, source.lines, sent)).text)
 
 

@@ -10,48 +10,12 @@ _SLOT = re.compile(
     r"\W{0,4}(?:(?:mon|tue|wed|thu|fri|sat|sun)(?:s|rs?|nes|ur)?(?:day)?\b|\d\d?[/.:]\d|\d\d?(?:st|nd|rd|th)? [A-Z])",
     re.I,
 )
-_LEADS_ON = frozenset(
-    [
-        "at",
-        "on",
-        "from",
-        "to",
-        "or",
-        "and",
-        "between",
-        "next",
-        "this",
-        "after",
-        "before",
-        "the",
-        "of",
-        "until",
-        "through",
-        "for",
-        "except",
-        "not",
-    ]
+_LEADS_ON = re.compile(r"at|on|from|to|or|and|between|next|this|after|before|the|of|until|through|for|except|not")
+_FOLLOWS_ON = re.compile(r"(?:at|from|to|and|until|through|of|[ap]\.?m|morning|afternoon|week|minutes)\W?")
+_MONTH = re.compile(
+    r"(?:jan|febr?)(?:uary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|oct(?:ober)?|(?:sept?|nov|dec)(?:ember)?",
+    re.I,
 )
-_FOLLOWS_ON = frozenset(
-    [
-        "at",
-        "from",
-        "to",
-        "and",
-        "until",
-        "through",
-        "of",
-        "am",
-        "pm",
-        "a.m",
-        "p.m",
-        "morning",
-        "afternoon",
-        "week",
-        "minutes",
-    ]
-)
-_MONTHS = frozenset(["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"])
 
 
 def unwrapped(lines: list[str]) -> str:
@@ -81,5 +45,5 @@ def _is_meant(line: str, following: str) -> bool:
 
 
 def _splits_a_phrase(last: str, first: str) -> bool:
-    is_date = last[:3].lower() in _MONTHS and last[-1].isalpha() and first[0].isdigit()
-    return is_date or last in _LEADS_ON or first.rstrip(".,?") in _FOLLOWS_ON
+    is_date = first[0].isdigit() and _MONTH.fullmatch(last)
+    return bool(is_date or _LEADS_ON.fullmatch(last) or _FOLLOWS_ON.fullmatch(first))

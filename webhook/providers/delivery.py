@@ -1,4 +1,4 @@
-"""What the providers share: a request's bytes, its form fields as bytes, and the hand-over to the intake."""
+"""What the providers share: form fields as bytes, and the hand-over to the intake."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -8,13 +8,10 @@ from flask import request
 from werkzeug.sansio.multipart import Data, Epilogue, Field, File, MultipartDecoder
 
 from sherlock.errors import InputError
-from sherlock.mail import limits
 from sherlock.mail.headers import one_line
 from sherlock.service.intake import accept
 from webhook.context import service
 
-# Providers escape the mail, and some send its parts a second time beside it.
-_MAX_REQUEST_BYTES = 3 * limits.MAX_MAIL_BYTES
 _MAX_FIELDS = 1000
 _BODY_HEADERS = ("content-", "mime-version", "dkim-signature")
 
@@ -31,19 +28,14 @@ class Form:
         return self.fields.get(name, b"").decode("ascii", "replace").strip()
 
 
-def body() -> bytes:
-    """The request's bytes."""
-    request.max_content_length = _MAX_REQUEST_BYTES
-    return request.get_data(cache=False)
-
-
 def form() -> Form:
     """The posted form. Flask's own would replace each byte that is not UTF-8."""
+    body = request.get_data(cache=False)
     try:
         if boundary := request.mimetype_params.get("boundary"):
-            pairs, epilogue = _multipart(body(), boundary.encode())
+            pairs, epilogue = _multipart(body, boundary.encode())
         else:
-            query = parse_qsl(body().decode("latin-1"), encoding="latin-1", max_num_fields=_MAX_FIELDS)
+            query = parse_qsl(body.decode("latin-1"), encoding="latin-1", max_num_fields=_MAX_FIELDS)
             pairs, epilogue = [(name, value.encode("latin-1")) for name, value in query], b""
     except ValueError:
         raise InputError("The request is not a well-formed form.") from None

@@ -2,12 +2,13 @@
 
 import json
 
+from flask import request
 from pydantic import BaseModel, ConfigDict
 from pydantic.alias_generators import to_pascal
 
 from sherlock.errors import InputError
 from webhook.context import basic_auth
-from webhook.providers.delivery import body, hand_over, rebuilt
+from webhook.providers.delivery import hand_over, rebuilt
 
 
 class _Record(BaseModel):
@@ -48,7 +49,7 @@ class _Parsed(_Record):
 def receive() -> dict[str, int]:
     """Take a mail from Postmark. It stops retrying at 403, which is therefore never the answer."""
     try:
-        payload = json.loads(body().decode(errors="surrogateescape"))
+        payload = json.loads(request.get_data(cache=False).decode(errors="surrogateescape"))
         text = payload.get("RawEmail")
         raw = text.encode(errors="surrogateescape") if text else _Parsed.model_validate(payload).mime()
     except (ValueError, AttributeError, RecursionError):
