@@ -12,7 +12,7 @@ from sherlock.grammar.facets import facet
 from sherlock.grammar.problems import Problem, UnresolvedError
 from sherlock.grammar.recurrence import occurrences, with_weekdays
 
-RECENT_DAYS = 90  # Looking ahead, a date that passed this lately is still that one, and not next year's.
+RECENT_DAYS = 45  # Looking ahead, a date that passed this lately is still that one, and not next year's.
 LONGEST_COUNT = 1000  # working days that are counted one by one
 _SEASON_MONTHS = {"spring": 3, "summer": 6, "autumn": 9, "winter": 12}
 _SOUTHERN = frozenset(("AU", "NZ", "ZA", "AR", "CL", "BR"))
@@ -302,7 +302,7 @@ class Calendar:
         for part in sorted((part for part in parts if facet(part) == "period"), key=_breadth):
             located = self.locate(part, hull(runs) if runs else frame)
             dated = isinstance(part, t.Range) and isinstance(t.parts_of(part.end)[-1], t.Date)
-            if dated:
+            if dated or (isinstance(part, t.Named) and runs and runs[0].unit == "year"):
                 runs = located
             elif runs and not isinstance(part, t.Point):
                 runs = [both for run in located for outer in runs if (both := run.within(outer))]

@@ -90,7 +90,9 @@ def _is_mere_number(tokens: Tokens, run: Match) -> bool:
         return False
     if tokens.word(run.end - 1).isalpha():
         return first == "one" or after not in ("works", "suits", "o'clock") or before == "the"
-    if len(ends) == 2 or (tokens.key(run.start) == "#.#" and first[-2:] in ("00", "15", "30", "45")):
+    if isinstance(ends[0], t.Clock) and isinstance(ends[-1], t.Clock) and len(ends) == 2:
+        return ends[0].hour - ends[-1].hour == 1 and before not in ("from", "at")
+    if (before, after) == ("from", "to") or (tokens.key(run.start) == "#.#" and first[-2:] in ("00", "15", "30", "45")):
         return False
     alone = "\n" in tokens.gap(run.start) and (after in ("?", "!", "") or "\n" in tokens.gap(run.end))
     listed = before in (",", "•", "/") and after in (",", "?", "/", "") and tokens.key(run.start - 2) != OTHER

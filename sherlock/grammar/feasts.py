@@ -22,6 +22,7 @@ _FIXED = {
     "australia day": (1, 26),
     "anzac day": (4, 25),
 }
+_SUNDAYS = {"mother's day": (5, 8), "father's day": (6, 15)}  # The first Sunday on or after these dates.
 # The country to ask when the writer's own has no such day, the words in its name there, and the days to add.
 _MOVING = {
     "easter": ("GB", "good friday", 2),
@@ -65,6 +66,11 @@ def holiday_dates(name: str, year: int, country: str) -> list[date]:
     """The dates in a year that a holiday's name may mean to a writer in a country."""
     if name in _FIXED:
         return [date(year, *_FIXED[name])]
+    if name == "mother's day" and country in ("GB", "IE"):
+        return [day - timedelta(weeks=3) for day in holiday_dates("easter", year, country)]
+    if name in _SUNDAYS:
+        first = date(year, *_SUNDAYS[name])
+        return [first + timedelta(6 - first.weekday())]
     if name == "public holiday":
         return list(public_holidays(country, year))
     home, words, shift = _MOVING[name]

@@ -106,17 +106,19 @@ def _set_value(every: t.Every, clock: str) -> str:
 
 
 def duration_value(length: t.Duration) -> str:
-    """A length in ISO 8601's form, with X for a vague amount."""
+    """A length in ISO 8601's form, with X for a vague amount other than "a couple"."""
     days = clock = ""
     step: t.Duration | None = length
     while step:
         factor, unit = _RESTATED.get(step.unit, (1, step.unit))
         amount = step.amount * factor
+        rest = step.plus
         if amount % 1 and unit in _SMALLER:
-            amount, unit = amount * _SMALLER[unit][0], _SMALLER[unit][1]
-        told = ("X" if step.vague else f"{amount:g}") + _LETTERS[unit]
+            rest = t.Duration(round(amount % 1 * _SMALLER[unit][0]), _SMALLER[unit][1], plus=rest)
+            amount //= 1
+        told = ("X" if step.vague and amount != 2 else f"{amount:g}") + _LETTERS[unit] if amount or not rest else ""
         days, clock = (days, clock + told) if unit in t.MINUTES else (days + told, clock)
-        step = step.plus
+        step = rest
     return f"P{days}T{clock}" if clock else f"P{days}"
 
 

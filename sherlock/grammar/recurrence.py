@@ -29,7 +29,8 @@ def _alternatives(part: t.Node) -> tuple[t.Node, ...]:
 
 def occurrences(every: t.Every, frame: Days, today: date) -> list[date]:
     """The days in a frame that a recurrence names; none where it leaves the day open, as "weekly" does."""
-    days = [day for day in frame if day >= today or frame.end <= today]
+    from_today = frame.open and frame.start == today
+    days = [day for day in frame if day > today or from_today or frame.end <= today]
     if every.unit == "day":
         return days[:: every.interval]
     days = [day for day in days if day.weekday() in every.weekdays]

@@ -20,7 +20,7 @@ __all__ = ["Context", "Problem", "Resolved", "resolve"]
 HORIZON_DAYS = 90
 GRACE_MINUTES = 15  # A start that passed this lately is still today's.
 MOST_DAYS = 400  # that are laid out one by one
-_NOW, _THEN = t.Point("now"), t.Point("then")
+_THEN, _SAME_TIME = t.Point("then"), t.Point("same time")
 _THEIRS = ("your", "their", "his", "her")
 
 
@@ -128,6 +128,8 @@ class _Resolver:
             zone = self.home
         if days is None and found.time and any(isinstance(n, t.DayPart) and n.habitual for n in t.walk(found.time)):
             days = t.Point("any day")
+        if found.time == _SAME_TIME and isinstance(days, t.Period) and days.unit == "week" and self.calendar.anchor:
+            days = t.combine(days, t.Weekday(self.calendar.anchor.start.weekday()))
         runs = self.calendar.locate(days, frame) if days else [frame or one_day(self._coming_day(hours[0], zone))]
         windows = [window for run in runs for window in self._laid_out(run, hours, zone)]
         for note in notes:
@@ -185,7 +187,7 @@ class _Resolver:
         return [self._window(week[0], Hours(0, MIDNIGHT * len(week)), zone, run.open) for week in weeks]
 
     def _around_anchor(self, days: t.Node) -> list[Window]:
-        """ "That time" and "after that", where they point to a time of day."""
+        """The windows of "that time" and "after that", where they point to a time of day."""
         if days == _THEN:
             return list(self.context.anchor)
         if not (isinstance(days, t.Bound) and days.point == _THEN and self.dial.same and self.calendar.anchor):

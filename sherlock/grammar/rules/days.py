@@ -57,6 +57,8 @@ def _is_day(tokens: Tokens, start: int, end: int) -> bool:
 
 
 def _no_fraction(tokens: Tokens, start: int, end: int) -> bool:
+    if tokens.words[start] in ("1/8", "3/8", "5/8", "7/8") and tokens.key(start - 1) in (*DIGITS, "###"):
+        return False
     if tokens.words[start] not in ("1/2", "1/3", "1/4", "2/3", "3/4") or tokens.word(start - 1) in WEEKDAYS:
         return True
     return (

@@ -20,6 +20,8 @@ PATTERNS = {
     "halloween": "halloween",
     "valentine's day": "valentine|valentines 's? day",
     "st patrick's day": "st|saint .? patrick|patricks 's? day",
+    "mother's day": "mother|mothers 's|'? day",
+    "father's day": "father|fathers 's|'? day",
     "independence day": "independence day",
     "labor day": "labor|labour day",
     "workers' day": "international? workers '? day",

@@ -27,7 +27,8 @@ RULES = (
     Rule("day_number", "cardinal day", "<number>", lambda n: n if 1 <= n <= 31 else None),
     Rule("year_number", "four digits", "{####}", lambda text: int(text) if int(text) in YEARS else None),
     Rule("year_number", "apostrophe year", "{'##}", full_year),
-    Rule("year_number", "spoken year", "{nineteen|twenty} -? <number>", _spoken_year, ends_freely),
+    Rule("year_number", "nineteen ninety", "{nineteen} -? <number>", _spoken_year),
+    Rule("year_number", "twenty twenty", "{twenty} -? <number>", _spoken_year, ends_freely),
     Rule("year_number", "two thousand", "two thousand and? <number>", lambda n: 2000 + n if n < 100 else None),
     Rule("year_number", "the year two thousand", "two thousand", lambda: 2000, ends_freely),
 )

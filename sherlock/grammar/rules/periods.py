@@ -67,6 +67,12 @@ def _part(word: str, of: Node) -> Node:
     return Part(_SHARES[word], of)  # type: ignore[arg-type]
 
 
+def _half(index: int, of: Node) -> Node:
+    if isinstance(of, Year | Period) and of.unit == "year":
+        return Nth(index, "half", of)
+    return Part("first half" if index == 1 else "second half", of)
+
+
 def _nth(index: int | None, unit: str, of: Node | None, count: int = 1) -> Nth | None:
     return None if unit in MINUTES or unit == "night" else Nth(index or -1, unit, of, count)
 
@@ -81,6 +87,12 @@ def _decade(text: str) -> Year | None:
 
 def _around(unit: str, day: Node) -> Node | None:
     return Around(unit, day) if facet(parts_of(day)[-1]) == "day" else None
+
+
+def _beside(unit: str, side: str, day: Node) -> Around:
+    """The week or weekend before or after a day: the one around a day that is just far enough off."""
+    days = {"week": (6, 7), "weekend": (3, 7)}[unit][side == "before"]
+    return Around(unit, Offset(Duration(days, "day"), 1 if side == "after" else -1, day))
 
 
 def _is_season(tokens: Tokens, start: int, end: int) -> bool:
@@ -111,7 +123,8 @@ _NOW, _THEN = Point("now"), Point("then")
 _SHADE = "{early|mid|late|later|earlier}"
 
 RULES = (
-    Rule("year", "year", "the? year|fy|cy? <year_number>", Year),
+    Rule("year", "year", "<year_number>", Year),
+    Rule("year", "the year 2027", "the? year|fy|cy <year_number>", Year),
     Rule("year", "fiscal year", "the? fiscal|calendar|financial|school year? <year_number>", Year),
     Rule("year", "FY27", "fy|cy <digits>", lambda n: Year(2000 + n)),
     Rule("year", "next year", "<which> year", lambda which: Period("year", _OFFSETS[which])),
@@ -126,7 +139,8 @@ RULES = (
     ),
     Rule("yearly", "week 10", "week|cw|kw <digits>", lambda n: Nth(n, "week") if 0 < n < 54 else None, ends_freely),
     Rule("whole", "in a year", "<yearly> ,|of|-|/|in? <year>", lambda part, year: combine(year, part)),
-    Rule("whole", "year first", "<year> -|'s? <yearly>", combine, ends_freely),
+    Rule("whole", "year first", "<year> -? <yearly>", combine, ends_freely),
+    Rule("whole", "next year's spring", "<year> 's <yearly>", combine),
     Rule("whole", "month in digits", "{#/#}", _month_in_digits),
     Rule("whole", "yearly", "<yearly>"),
     Rule("whole", "year", "<year>"),
@@ -163,7 +177,7 @@ RULES = (
         "whole",
         "the week after a day",
         "the {week|weekend} {after|before} <day>",
-        lambda unit, side, day: Around(unit, Offset(Duration(1, "week"), 1 if side == "after" else -1, day)),
+        _beside,
     ),
     Rule("whole", "the next few days", "the? next|coming|upcoming|following <counted>", lambda n: Stretch(n, 1)),
     Rule("whole", "the next day or two", "the? next <unit> or two|so", lambda u: Stretch(Duration(2, u, True), 1)),
@@ -198,12 +212,12 @@ RULES = (
     ),
     Rule("period", "the latter part of", "the? {early|first|middle|latter|late|back|tail} part|end of <whole>", _part),
     Rule("period", "the later part of", "the? later part of <whole>", lambda of: Part("late", of)),
-    Rule("period", "the first half of", "the? first|1st half of <whole>", lambda of: Part("first half", of)),
+    Rule("period", "the first half of", "the? first|1st half of <whole>", lambda of: _half(1, of)),
     Rule(
         "period",
         "the second half of",
         "the? second|2nd|latter|back|last half of <whole>",
-        lambda of: Part("second half", of),
+        lambda of: _half(2, of),
     ),
     Rule("period", "midweek", "midweek <whole>?", lambda of: Part("mid", of or Period("week"))),
     Rule(
@@ -212,7 +226,7 @@ RULES = (
     Rule("period", "the rest of", "the? rest|remainder|remaining|balance of <whole>", lambda of: Part("rest", of)),
     Rule("period", "the remaining days", "the? remaining working? days of|in? <whole>", lambda of: Part("rest", of)),
     Rule("period", "all of", "the? all|whole|most|much|part of <whole>"),
-    Rule("period", "all next week", "all <whole>"),
+    Rule("period", "all next week", "all <whole> long?"),
     Rule("period", "all week", "the? all|whole|entire {week|weekend|month|year} long?", lambda unit: Period(unit)),
     Rule("offset", "ago", "<duration> ago|back", lambda length: Offset(length, -1, _NOW)),
     Rule("offset", "from now", "<duration> from now", lambda length: Offset(length, 1, _NOW)),

@@ -148,6 +148,7 @@ RULES = (
     Rule("piece", "within two weeks", "within <duration>", lambda length: Stretch(length, 1)),
     Rule("piece", "within the hour", "within the hour", lambda: Stretch(Duration(1, "hour"), 1)),
     Rule("piece", "year to date", "{year|month} -? to -? date", lambda unit: Part("earlier", Period(unit))),
+    Rule("piece", "until further notice", "until further notice", lambda: _from(Period("day"))),
     Rule("piece", "any day", "any other? day|weekday", lambda: Point("any day")),
     Rule("piece", "same time", "<same_time>"),
     Rule("piece", "now", "right? now", lambda: _NOW),

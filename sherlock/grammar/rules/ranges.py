@@ -56,6 +56,8 @@ def _is_range(tokens: Tokens, start: int, end: int) -> bool:
 
 def _is_hours(tokens: Tokens, start: int, end: int) -> bool:
     """Whether "9-11" ends where it seems to, and is not the start of "9-11 March" or "9-11 people"."""
+    if tokens.word(start - 1) == "at" and tokens.word(start) in ("five", "ten") and tokens.word(start + 1) == "to":
+        return False
     led = tokens.word(start) in ("from", "between") or tokens.word(start - 1) == "at"
     bare = tokens.key(end - 1) in NUMERIC and tokens.key(end - 1) not in ("#:#", "#.#")
     return (ends_freely if bare and not led else counts_nothing)(tokens, start, end) and _is_range(tokens, start, end)
