@@ -5,13 +5,14 @@ from typing import Any
 
 from apiflask import abort
 from pydantic import BaseModel, Field
+from sqlalchemy import Connection
 
 from sherlock.storage import queue
 from webhook.api.common import CURSOR, Paging, api_blueprint, page
 from webhook.context import service
 
 blueprint = api_blueprint("queue")
-ACTIONS = {"retry": queue.retry, "discard": queue.discard}
+ACTOR = "api"
 
 
 class QueueFilter(Paging):
@@ -56,34 +57,51 @@ def list_jobs(query: QueueFilter) -> dict[str, Any]:
 @blueprint.output(JobDetail)
 def get_job(job_id: int) -> dict[str, Any]:
     """Get a job with its error history."""
-    return _detail(job_id)
+    with service().read() as db:
+        return _detail(db, job_id)
 
 
-@blueprint.post("/queue/<int:job_id>/<any(retry, discard):action>")
+@blueprint.post("/queue/<int:job_id>/retry")
 @blueprint.output(JobDetail)
 @blueprint.doc(responses={409: "The job is finished or discarded."})
-def settle_job(job_id: int, action: str) -> dict[str, Any]:
-    """Run a job again (`retry`), or give it up (`discard`)."""
+def retry_job(job_id: int) -> dict[str, Any]:
+    """Run a job again."""
     with service().write() as db:
-        settled = ACTIONS[action](db, [job_id], "api")
-    job = _detail(job_id)
-    under_way = action == "retry" and job["state"] in ("waiting", "running")
-    if not settled and not under_way:
-        abort(409, f"Job {job_id} is not in the retry queue: it is {job['state']}.")
-    return job
+        queue.retry(db, [job_id], ACTOR)
+        return _detail(db, job_id, "waiting", "running")
 
 
-@blueprint.post("/queue/<any(retry, discard):action>")
+@blueprint.post("/queue/<int:job_id>/discard")
+@blueprint.output(JobDetail)
+@blueprint.doc(responses={409: "The job is under way or finished."})
+def discard_job(job_id: int) -> dict[str, Any]:
+    """Give a job up."""
+    with service().write() as db:
+        queue.discard(db, [job_id], ACTOR)
+        return _detail(db, job_id, "discarded")
+
+
+@blueprint.post("/queue/retry")
 @blueprint.input(JobIds, arg_name="wanted")
 @blueprint.output(JobIds)
-def settle_jobs(action: str, wanted: JobIds) -> JobIds:
-    """Retry or discard many jobs. The answer lists those that were in the queue."""
+def retry_jobs(wanted: JobIds) -> JobIds:
+    """Run many jobs again. The answer lists those that were in the queue."""
     with service().write() as db:
-        return JobIds(ids=ACTIONS[action](db, wanted.ids, "api"))
+        return JobIds(ids=queue.retry(db, wanted.ids, ACTOR))
 
 
-def _detail(job_id: int) -> dict[str, Any]:
-    with service().read() as db:
-        if (entry := queue.get(db, job_id)) is None:
-            abort(404, "There is no such job.")
-        return {**entry.model_dump(), "history": [row._asdict() for row in queue.history(db, job_id)]}
+@blueprint.post("/queue/discard")
+@blueprint.input(JobIds, arg_name="wanted")
+@blueprint.output(JobIds)
+def discard_jobs(wanted: JobIds) -> JobIds:
+    """Give many jobs up. The answer lists those that were in the queue."""
+    with service().write() as db:
+        return JobIds(ids=queue.discard(db, wanted.ids, ACTOR))
+
+
+def _detail(db: Connection, job_id: int, *expected: str) -> dict[str, Any]:
+    if (entry := queue.get(db, job_id)) is None:
+        abort(404, "There is no such job.")
+    if expected and entry.state not in expected:
+        abort(409, f"Job {job_id} is not in the retry queue: it is {entry.state}.")
+    return {**entry.model_dump(), "history": [row._asdict() for row in queue.history(db, job_id)]}

@@ -1,0 +1,119 @@
+import json
+import os
+import stat
+from email import message_from_bytes
+from unittest import mock
+
+import pytest
+from click.testing import CliRunner
+
+from sherlock.cli import main
+from sherlock.service.context import open_service
+from sherlock.service.intake import accept
+from sherlock.settings import Settings
+from sherlock.storage import admins
+from tests.support.loopback import free_port
+from tests.support.service import ASSISTANT, ORGANIZER, mail, work
+
+
+def sherlock(*arguments, stdin="", **settings):
+    with mock.patch.dict(os.environ, {f"SHERLOCK_{name.upper()}": value for name, value in settings.items()}):
+        return CliRunner().invoke(main, arguments, input=stdin, catch_exceptions=False)
+
+
+def test_init_asks_again_after_a_bad_answer_and_ends_with_a_test_mail():
+    answers = ["nonsense", ASSISTANT, "", "", "mx.example.com", ORGANIZER, "Mars/Base", "Europe/London", "builtin", ""]
+    result = sherlock("init", stdin="\n".join(answers) + "\n")
+    folder = Settings().data_dir
+    (letter,) = (folder / "outbox").glob("*.eml")
+    assert (result.exit_code, message_from_bytes(letter.read_bytes())["To"]) == (0, ORGANIZER)
+    assert stat.S_IMODE(folder.stat().st_mode) == 0o700
+    assert "Europe/London\tbuilt-in" in sherlock("user", "list").output
+    doctor = sherlock("doctor")
+    assert (doctor.exit_code, f"{ASSISTANT}; senders are verified by mx.example.com" in doctor.output) == (0, True)
+
+
+def test_init_stores_the_mailbox_password_encrypted():
+    options = "--no-input", "--address", ASSISTANT, "--user", ORGANIZER, "--imap", f"127.0.0.1:{free_port()}"
+    assert sherlock("init", *options, mail_password="it's $ecret").exit_code == 0
+    assert "ecret" not in (Settings().data_dir / "settings.env").read_text()
+    open_service()
+    assert os.environ["SHERLOCK_IMAP_PASSWORD"] == "it's $ecret"
+
+
+def test_doctor_names_each_connection_that_fails():
+    closed = f"127.0.0.1:{free_port()}"
+    result = sherlock("doctor", broker_url=f"redis://{closed}", scheduler_url=f"http://{closed}")
+    failed = [line.split()[1] for line in result.output.splitlines() if line.startswith("FAIL")]
+    assert (result.exit_code, failed) == (1, ["Broker:", "Scheduler:"])
+
+
+@pytest.mark.parametrize(
+    ("name", "value"),
+    [
+        ("port", "eighty"),
+        ("timezone", "Mars/Base"),
+        ("address", "nobody"),
+        ("negation", "psychic"),
+        ("database_url", "mysql://user:hunter2@localhost/db"),
+        ("database_url", "postgresql://user:hunter2@localhost:port/db"),
+        ("broker_url", "localhost"),
+        ("scheduler_url", "not a url"),
+        ("scheduler_secret", "hunter2!"),
+    ],
+)
+def test_a_bad_setting_gets_one_line_that_names_it(name, value):
+    result = sherlock("queue", "list", **{name: value})
+    (line,) = result.output.splitlines()
+    assert (result.exit_code, f"SHERLOCK_{name.upper()}" in line, "hunter2" in line) == (1, True, False)
+
+
+def test_user_add_changes_only_what_is_given():
+    sherlock("user", "add", "Ann@Example.com", "--timezone", "Asia/Tokyo", "--hours", "8:30-16:00", "--days", "sun,mon")
+    sherlock("user", "add", ORGANIZER, "--alias", "a@example.com", "--buffer", "10")
+    (user,) = json.loads(sherlock("user", "list", "--json").output)
+    assert (user["email"], user["timezone"], user["aliases"]) == (ORGANIZER, "Asia/Tokyo", ["a@example.com"])
+    assert user["preferences"] == {
+        "work_days": [0, 6],
+        "work_start": "08:30:00",
+        "work_end": "16:00:00",
+        "buffer_minutes": 10,
+    }
+
+
+@pytest.mark.parametrize(
+    "options", [[], ["--timezone=Nowhere"], ["--timezone=UTC", "--calendar=x"], ["--timezone=UTC", "--hours=x"]]
+)
+def test_a_bad_user_is_refused_in_one_line(options):
+    result = sherlock("user", "add", ORGANIZER, *options)
+    assert (result.exit_code, len(result.output.splitlines())) == (1, 1)
+
+
+def test_an_admins_password_is_read_or_generated():
+    sherlock("admin", "add", "ann", stdin="correct horse\n")
+    generated = sherlock("admin", "add", "bob").output.split()[-1]
+    with open_service().read() as db:
+        assert admins.check(db, "ann", "correct horse")
+        assert admins.check(db, "bob", generated)
+        assert not admins.check(db, "bob", "correct horse")
+        assert not admins.check(db, "nobody", "")
+
+
+def test_queue_commands():
+    service = open_service()
+    for raw in (b"first", b"second"):
+        accept(service, raw, "test")
+    accept(service, mail(Subject="=?utf-8?q?=C2=9B2J?="), "test")
+    work(service)
+    held, second, first = json.loads(sherlock("queue", "list", "--json").output)
+    assert (held["state"], first["state"], "\x9b" in sherlock("queue", "list").output) == ("held", "failed", False)
+    assert sherlock("queue", "retry", str(first["id"])).exit_code == 0
+    assert "Not in the retry queue: 77" in sherlock("queue", "retry", "77").output
+    assert sherlock("queue", "discard", "--all", "--state", "failed").output == "Discarded 1 job.\n"
+    assert "discarded" in sherlock("queue", "show", str(second["id"])).output
+
+
+def test_tokens_rotate_unless_a_variable_sets_them():
+    before, after = sherlock("token", "show", "api").output, sherlock("token", "rotate", "api").output
+    assert before != after == sherlock("token", "show", "api").output
+    assert "SHERLOCK_API_TOKEN is set" in sherlock("token", "rotate", "api", api_token="fixed").output

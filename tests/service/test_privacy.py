@@ -1,0 +1,92 @@
+import json
+import logging
+
+from alembic.autogenerate import compare_metadata
+from alembic.migration import MigrationContext
+from sqlalchemy import select
+
+from sherlock.service.erasure import erase
+from sherlock.service.intake import accept
+from sherlock.service.logs import JsonFormatter
+from sherlock.service.sweep import purge
+from sherlock.storage import lists, queue, users, versions
+from sherlock.storage.tables import metadata
+from tests.support.service import GUEST, ORGANIZER, REQUEST, mail, work
+
+
+def everything_stored(service):
+    """Every row, and every byte in the data folder."""
+    with service.read() as db:
+        rows = [db.execute(select(table)).all() for table in metadata.sorted_tables]
+    files = [path.read_bytes() for path in service.settings.data_dir.rglob("*") if path.is_file()]
+    return repr([[tuple(row) for row in table] for table in rows]).encode() + b"".join(files)
+
+
+def converse(service):
+    accept(service, mail(Message_ID="<1@x>", to=f"Bob Quill <{GUEST}>"), "test")
+    work(service)
+    accept(service, mail("I can't do Monday afternoon.", sender=f"{GUEST}", to=ORGANIZER, In_Reply_To="<1@x>"), "test")
+    work(service)
+
+
+def test_the_migrations_build_the_tables_that_the_code_uses(service):
+    with service.read() as db:
+        assert compare_metadata(MigrationContext.configure(db), metadata) == []
+
+
+def test_retention_deletes_finished_mail_and_keeps_what_is_queued(make_service):
+    service = make_service(retention_days=0)
+    finished = mail(X_Note="finished-marker")
+    for raw in (finished, mail(dmarc="fail", X_Note="held-marker")):
+        accept(service, raw, "test")
+    work(service)
+    purge(make_service(retention_days=1))
+    assert b"finished-marker" in everything_stored(service)
+    purge(service)
+    stored = everything_stored(service)
+    assert (b"finished-marker" in stored, b"held-marker" in stored) == (False, True)
+    accept(service, b"Received: by backup\n" + finished, "test")
+    work(service)
+    with service.read() as db:
+        assert (len(lists.meetings(db, limit=9)), len(queue.listed(db))) == (1, 1)
+
+
+def test_erasing_an_organizer_leaves_nothing_of_theirs(make_service):
+    service = make_service(scheduler_url=None)
+    converse(service)
+    assert erase(service, ORGANIZER, "test")["meetings"] == 1
+    stored = everything_stored(service)
+    assert ORGANIZER.encode() not in stored
+    assert REQUEST.encode()[:30] not in stored
+
+
+def test_erasing_a_guest_leaves_the_meeting_to_the_others(make_service):
+    service = make_service(scheduler_url=None)
+    converse(service)
+    assert b"Monday afternoon" in everything_stored(service)
+    erase(service, GUEST, "test")
+    stored = everything_stored(service)
+    assert [word for word in (GUEST.encode(), b"Quill", b"Monday afternoon") if word in stored] == []
+    with service.read() as db:
+        (meeting,) = lists.meetings(db, limit=9)
+        assert [person["email"] for person in versions.get(db, meeting.id).constraints["participants"]] == [ORGANIZER]
+
+
+def test_a_calendars_password_is_stored_encrypted(service):
+    user = users.User(
+        "cy@example.com", "UTC", aliases=("c@example.com",), calendar="https://cy:hunter2@example.com/dav"
+    )
+    with service.write() as db:
+        users.save(db, service.vault, user)
+        assert users.get(db, service.vault, "C+tag@Example.com") == user
+    assert b"hunter2" not in everything_stored(service)
+
+
+def test_a_logged_exception_leaves_out_its_text():
+    error = ValueError("words from a mail")
+    record = logging.makeLogRecord(
+        {"name": "sherlock", "msg": "failed", "job": 3, "exc_info": (ValueError, error, None)}
+    )
+    line = JsonFormatter().format(record)
+    assert "words from a mail" not in line
+    assert json.loads(line).items() >= {"job": 3, "error": "ValueError"}.items()
