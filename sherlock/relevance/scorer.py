@@ -1,0 +1,94 @@
+"""Judges a message's candidates with the trained network."""
+
+import json
+from collections.abc import Callable, Iterator, Sequence
+from itertools import groupby, islice
+from pathlib import Path
+
+import numpy as np
+from tokenizers import Tokenizer
+
+from sherlock.errors import SherlockError
+from sherlock.grammar import Expression
+from sherlock.judgement import Judged, Judgement
+from sherlock.message import Message
+from sherlock.relevance import gate
+from sherlock.relevance.features import INTENTS, ROLES, Floats, Logits, Tokens, tokenise
+from sherlock.relevance.passage import passages
+
+SHIPPED = Path(__file__).with_name("weights")
+MISSED_MARGIN = 1.5
+
+Runner = Callable[[Sequence[Tokens]], list[Logits]]
+
+
+class Scorer:
+    """The model in `folder`, run as int8 ONNX or, where `device` names a torch device, in torch."""
+
+    def __init__(self, folder: Path = SHIPPED, device: str | None = None) -> None:
+        if not (folder / "threshold.json").is_file():
+            raise SherlockError(f"{folder} holds no trained model. `sherlock train` makes one.")
+        self._threshold = json.loads((folder / "threshold.json").read_text())["relevance"]
+        self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
+        self._gate = np.load(folder / "gate.npy").astype(np.float32)
+        self._run = runner(folder, device)
+
+    def judge(self, messages: Sequence[tuple[Message, Sequence[Expression]]]) -> list[Judgement]:
+        """One judgement for each message and its candidates."""
+        cut = [tokenise(self._tokenizer, passages(message.subject, message.text, found)) for message, found in messages]
+        texts = [tokens for message in cut for tokens in message]
+        dismissed = [gate.dismisses(self._gate, tokens) for tokens in texts]
+        scored = iter(self._run([tokens for tokens, skip in zip(texts, dismissed, strict=True) if not skip]))
+        answers = (gate.nothing(t) if skip else next(scored) for t, skip in zip(texts, dismissed, strict=True))
+        return [
+            self._judgement(found, own, list(islice(answers, len(own))))
+            for (_, found), own in zip(messages, cut, strict=True)
+        ]
+
+    def _judgement(self, candidates: Sequence[Expression], texts: list[Tokens], answers: list[Logits]) -> Judgement:
+        rows = (row for answer in answers for row in role_chances(answer).tolist())
+        judged = []
+        for candidate, chances in zip(candidates, rows, strict=True):
+            score = 1 - chances[0]
+            role = chances.index(max(chances[1:]), 1) if score > self._threshold else 0
+            judged.append(Judged(candidate, ROLES[role], score, chances[role]))
+        # A long message intends what its most purposeful passage does.
+        intents = min((softmax(answer.intent).tolist() for answer in answers), key=lambda chances: chances[0])
+        missed = tuple(span for tokens, answer in zip(texts, answers, strict=True) for span in _missed(tokens, answer))
+        return Judgement(tuple(judged), INTENTS[intents.index(max(intents))], max(intents), missed)
+
+
+def runner(folder: Path, device: str | None) -> Runner:
+    """Only the library that is asked for is imported."""
+    if device is None:
+        from sherlock.relevance.cpu import OnnxRunner
+
+        return OnnxRunner(folder)
+    from sherlock.relevance.gpu import TorchRunner
+
+    return TorchRunner(folder, device)
+
+
+def role_chances(answer: Logits) -> Floats:
+    """Each candidate's distribution over `ROLES`: the sigmoid score of equation 4, shared out by the role head."""
+    relevance = 0.5 + 0.5 * np.tanh(answer.relevance[:, None] / 2)
+    return np.concatenate([1 - relevance, relevance * softmax(answer.roles)], 1)
+
+
+def softmax(logits: Floats) -> Floats:
+    powers = np.exp(logits - logits.max(-1, keepdims=True))
+    return powers / powers.sum(-1, keepdims=True)
+
+
+def _missed(tokens: Tokens, answer: Logits) -> Iterator[tuple[int, int]]:
+    """The message offsets of each run of tokens that is tagged as a meeting time and touches no candidate."""
+    tagged = np.flatnonzero(answer.tags > MISSED_MARGIN).tolist()
+    for _, members in groupby(enumerate(tagged), lambda pair: pair[1] - pair[0]):
+        run = [token for _, token in members]
+        if not any(first <= run[-1] + 1 and run[0] - 1 <= last for first, last in tokens.places):
+            left, right = tokens.offsets[run[0]][0], tokens.offsets[run[-1]][1]
+            words = [
+                (start, end) for at, start, end in tokens.passage.origins if at < right and left < at + end - start
+            ]
+            if words:
+                yield words[0][0], words[-1][1]
