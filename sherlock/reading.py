@@ -81,7 +81,8 @@ class Reading:
     """The times that a message offers and rules out.
 
     `previous` is the old time of a moved or cancelled meeting. `rrule` is an RFC 5545 rule for a recurring one.
-    `assumed` lists what the text left to a default. `sender_zone` is the IANA zone that the sender says they are in.
+    `assumed` lists what the text left to a default. `sender_zone` is the IANA zone that the sender says they are
+    in, or gives all their times in.
     """
 
     id: str

@@ -9,7 +9,7 @@ from sherlock.compose.draft import Draft, Mention
 from sherlock.compose.interpret import Judge, interpret
 from sherlock.grammar import tree as t
 from sherlock.grammar.facets import facets
-from sherlock.grammar.normalise import rrule, timex
+from sherlock.grammar.normalise import timex
 from sherlock.judgement import Judgement
 from sherlock.message import Message
 from sherlock.reading import Entity, Evidence, Reading
@@ -53,7 +53,7 @@ def uncalibrated(message: Message, judgement: Judgement, judge: Judge) -> tuple[
         available=available,
         unavailable=unavailable,
         review_reasons=tuple(reasons),
-        rrule=_recurrence(draft),
+        rrule=draft.rrule,
         previous=union(*(m.windows for m in counted if m.role == "previous")),
         evidence=tuple(Evidence(m.text, m.role, m.windows, m.source, m.person) for m in counted),
         assumed=tuple(sorted(draft.assumed)),
@@ -91,13 +91,3 @@ def _in_context(mention: Mention) -> t.Node:
         return mention.tree
     [day] = mention.dates
     return t.combine(t.Date(day.day, day.month, day.year), own.time, own.zone)
-
-
-def _recurrence(draft: Draft) -> str | None:
-    """The rule of a meeting that repeats, with any end that is stated apart from it."""
-    offered = [m for m in draft.mentions if m.role == "available" and m.source == "text"]
-    repeating = [m for m in offered if any(isinstance(node, t.Every) for node in t.walk(m.tree))]
-    if not repeating or draft.intent == "none":
-        return None
-    ends = [m.tree for m in offered if isinstance(m.tree, t.Bound) and not m.tree.opens and m.timeless]
-    return rrule(t.combine(repeating[0].tree, *ends[:1]), draft.context)

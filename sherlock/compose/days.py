@@ -133,8 +133,8 @@ def _chosen(
 
     weekday = isinstance(days, t.Weekday | t.Every)
     last = next((other for other in before if other.dates), None)
-    if last and last.peers is mention.peers and len(last.dates) == 1 and not isinstance(days, t.Every):
-        following = _next_matching(days, last.dates[0])
+    if last and last.peers is mention.peers and not isinstance(days, t.Every) and (len(last.dates) == 1 or not weekday):
+        following = _next_matching(days, last.dates[-1])
         if following and following > draft.today:
             return [following]
     for other in (*before, *after):
@@ -144,10 +144,14 @@ def _chosen(
             return found if weekday else found[:1]
     if isinstance(days, t.Every):
         return []
+    if mention.role == "unavailable":
+        background = [other for other in background if other.source == "earlier" or len(other.dates) > 1]
     lent = sorted({day for other in background for day in within(other)})
     if lent and not (lent[0] == draft.today and mention.role == "available" and draft.intent == "move"):
         return lent[:1]
-    focus = last if last and last.dates[0] > draft.today else next((m for m in background if m.dates), None)
+    focus = (
+        last if last and last.dates[0] > draft.today else next((m for m in background if m.source == "earlier"), None)
+    )
     if focus and (near := _near(draft, mention, days, focus)):
         return [near]
     return [draft.today] if weekday and _means_today(draft, mention, days) else []
@@ -158,14 +162,15 @@ def _lends(draft: Draft, other: Mention, mention: Mention, weekday: bool) -> boo
     if other.spent or other.peers is mention.peers:
         return False
     if len(other.dates) == 1:
-        return not _differ(other, mention) or not (mention.timeless and other.timeless)
+        return not _differ(other, mention) or mention.time != other.time
     if not weekday:
         return True
     first, second = (other, mention) if other.start < mention.start else (mention, other)
     gap = draft.gap(first, second)
     if other.role == "available":
         if mention.role != "available":
-            return mention.role == "unavailable" and (first is other or draft.intent != "move")
+            close = other.sentence == mention.sentence and (draft.intent != "move" and "?" not in gap)
+            return mention.role == "unavailable" and (first is other or close or "otherwise" in gap)
         return not ALTERNATIVE.search(gap) and (first is other or other.sentence == mention.sentence)
     if mention.role == "available":
         return other.role == "unavailable" and first is other and bool(EXCEPTION.search(gap))
@@ -184,6 +189,8 @@ def _near(draft: Draft, mention: Mention, days: t.Node, focus: Mention) -> date 
         return found if start > draft.today else None
     coming = _next_matching(days, draft.today + DAY)
     found = start + (days.day - start.weekday()) * DAY
+    if (days.day, start.weekday()) == (6, 0):
+        found = start - DAY
     if focus.role == "unavailable" and mention.role == "available" and len(focus.dates) > 1:
         return None
     return found if coming and found > coming and facets(focus.tree).period is None else None
@@ -196,4 +203,11 @@ def _means_today(draft: Draft, mention: Mention, days: t.Node) -> bool:
     draft.guesses.add("same_weekday")
     if isinstance(mention.days, t.Bound) and not mention.days.opens:
         return False
-    return mention.role == "unavailable" and draft.intent == "away" and "auto" in draft.message.subject.lower()
+    if mention.role == "unavailable":
+        return (
+            draft.intent == "away"
+            and draft.now.hour < 12
+            and (isinstance(mention.days, t.Range) or len(mention.peers) > 1)
+        )
+    early = draft.now.hour < (9 if draft.intent == "fix" or mention.role == "previous" else 5)
+    return early and draft.resolve(t.combine(t.Period("day", 0), mention.time, mention.zone)).problems == ()

@@ -111,6 +111,7 @@ class Draft:
         self.context = Context(message.sent, message.timezone, message.locale, your_timezone=asked)
         self.mentions: list[Mention] = []
         self.sender_zone: str | None = None
+        self.rrule: str | None = None
         self.reasons: list[str] = []
         self.guesses: set[Guess] = set()
         self.assumed: set[Assumption] = set()
@@ -157,11 +158,11 @@ class Draft:
         return self.words.gap(left.end, right.start)
 
     def last_day_before(self, offset: int) -> Expression | None:
-        """The nearest expression before an offset that names a day by itself, whatever its role."""
+        """The nearest expression before an offset that names a day or a clock time by itself, whatever its role."""
         judged = self.judgement.expressions
         index = bisect_left(judged, offset, key=lambda j: j.expression.start)
         nearby = (j.expression for j in reversed(judged[max(index - NEARBY, 0) : index]))
-        return next((e for e in nearby if facets(e.tree).day and not points_back(e.tree)), None)
+        return next((e for e in nearby if (facets(e.tree).day or e.kind == "clock") and not points_back(e.tree)), None)
 
     def add(self, mentions: Iterable[Mention]) -> None:
         """Put further mentions in their places."""

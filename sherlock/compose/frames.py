@@ -7,49 +7,53 @@ from itertools import pairwise
 
 from sherlock.compose.days import ALTERNATIVE, EXCEPTION
 from sherlock.compose.draft import NEARBY, Draft, Mention, dates_of, pinned
+from sherlock.compose.wording import BLANK
 from sherlock.grammar import tree as t
+from sherlock.grammar.facets import facets
 from sherlock.windows import Window, Windows, stretches, subtract, union
 
 _FIRST_CHOICE = re.compile(
     r"\b(?:ideal(?:ly)?|prefer+(?:ably|able|ed|ence)?|best|first choice|especially|if possible|favou?rite)\b"
 )
 _FALLBACK = re.compile(
-    r"\b(?:at a (?:push|pinch|stretch)|in a pinch|if (?:need be|needed|necessary|pushed|(?:i|we|you) (?:have|had|must|really)\b|not\b)"
-    r"|failing that|otherwise|or else|worst.case|fall.?back|back.?up|last resort|second (?:choice|best)|less ideal|not ideal|plan b)"
+    r"\b(?:at a (?:push|pinch|stretch)|in a pinch|if (?:need be|needed|necessary|pushed|(?:i|we|you) (?:have to|had to|must|really))"
+    r"|worst.case|fall.?back|back.?up|last resort|second (?:choice|best)|less (?:ideal|good)|not ideal|plan b)\b"
 )
+_INSTEAD = re.compile(r"\b(?:otherwise|failing that|if not|if (?:that|those|neither)\b[\w' ]{0,12}(?:n't|not|no good))")
+_AGENDA = re.compile(r"\b(?:dinner|lunch\w*|program(?:me)?|presentations?|speaker|followed)\b")
+_WISH = re.compile(r"\b(?:ideally|preferably|if possible)\b")
 _CLAUSE = re.compile(r"[,;(]|\b(?:but|though|although)\b")
 
 
 def _around(draft: Draft, mention: Mention) -> tuple[str, str]:
     """The words before a mention's list and after it, up to the next clause that holds another time."""
     before, after = draft.words.lead(mention.peers[0].start), draft.words.tail(mention.peers[-1].end)
-    if "§" in before:
-        before = _CLAUSE.split(before.rpartition("§")[2])[-1]
-    if "§" in after:
-        after = _CLAUSE.split(after.partition("§")[0])[0]
+    if BLANK in before:
+        before = _CLAUSE.split(before.rpartition(BLANK)[2], 1)[-1]
+    if BLANK in after:
+        after = _CLAUSE.split(after.partition(BLANK)[0])[0]
     return before, after
 
 
 def rank(draft: Draft) -> None:
     """Put fallbacks, and whatever stands beside a first choice, in the second rank."""
     offered = [mention for mention in draft.live("available") if mention.source == "text"]
-    if len(offered) < 2 or not (_FIRST_CHOICE.search(draft.words.masked) or _FALLBACK.search(draft.words.masked)):
+    if len(offered) < 2:
         return
-    first = []
+    first, second = set(), set()
     for mention in offered:
         before, after = _around(draft, mention)
-        if mention is not offered[0] or not re.search(r"otherwise|if not", before + after):
-            mention.rank = int(bool(_FALLBACK.search(before) or _FALLBACK.search(after.replace("otherwise", ""))))
-        if (
-            not mention.rank and (_FIRST_CHOICE.search(before) or _FIRST_CHOICE.search(after)) and "?" not in after
-        ) or (not mention.rank and re.search(r"\b(?:ideally|preferably)\b", before)):
-            first.append(mention)
+        if _FALLBACK.search(before + after) or (mention.peers is not offered[0].peers and _INSTEAD.search(before)):
+            second.add(mention)
+        elif _WISH.search(before + after) or (
+            _FIRST_CHOICE.search(before + after) and "?" not in after and not mention.dayless
+        ):
+            first.add(mention)
     if first:
-        for mention in set(offered) - set(first):
-            mention.rank = 1
-    if all(mention.rank for mention in offered):
-        for mention in offered:
-            mention.rank = 0
+        # A time of day qualifies the days on offer, and is no rival to a first choice among them.
+        second |= {m for m in offered if m not in first and (not m.dayless or any(other.dayless for other in first))}
+    for mention in second if len(second) < len(offered) else ():
+        mention.rank = 1
 
 
 def narrow_days(draft: Draft) -> None:
@@ -61,21 +65,39 @@ def narrow_days(draft: Draft) -> None:
         if len(frame.dates) < 2 or frame.spent:
             continue
         days = set(frame.dates)
-        nearby = offered[max(index - NEARBY, 0) : index + NEARBY]
-        inner = [
-            m
-            for m in nearby
-            if len(m.dates) < len(days) and days.issuperset(m.dates) and m.rank >= frame.rank and not m.spent
-        ]
-        if not inner or (
-            frame.clocked and all(m.time for m in inner) and frame.start < inner[0].start and draft.intent == "fix"
-        ):
+        nearby = [m for m in offered[max(index - NEARBY, 0) : index + NEARBY] if not m.spent and m.rank >= frame.rank]
+        inner = [m for m in nearby if len(m.dates) < len(days) and (days.issuperset(m.dates) or _instance(frame, m))]
+        if not inner or _widens(draft, frame, inner[-1]):
+            continue
+        if draft.intent != "propose" and _dated(frame) and (frame.clocked or all(m.timeless for m in inner)):
+            for mention in inner:
+                mention.spent = mention.timeless
             continue
         frame.spent = True
         draft.guesses.add("frame")
         for mention in inner:
             if mention.timeless:
                 mention.time, mention.zone = frame.time, frame.zone
+
+
+def _instance(frame: Mention, mention: Mention) -> bool:
+    """Whether a date is one meeting of a series."""
+    repeats = any(isinstance(part, t.Every) for part in t.parts_of(frame.tree))
+    return repeats and len(mention.dates) == 1 and mention.dates[0].weekday() == frame.dates[0].weekday()
+
+
+def _dated(frame: Mention) -> bool:
+    """Whether the frame is itself an event of several days: "September 20-21"."""
+    return any(isinstance(part, t.Range | t.Around) for part in t.parts_of(frame.days or frame.tree))
+
+
+def _widens(draft: Draft, frame: Mention, inner: Mention) -> bool:
+    """Whether the wider time comes as a further offer: "Thursday, or else any day next week"."""
+    return (
+        inner.start < frame.start
+        and inner.sentence == frame.sentence
+        and bool(ALTERNATIVE.search(draft.gap(inner, frame)))
+    )
 
 
 def _limit(draft: Draft, left: Mention, right: Mention) -> None:
@@ -85,6 +107,28 @@ def _limit(draft: Draft, left: Mention, right: Mention) -> None:
     common = sorted(set(left.dates) & set(right.dates))
     if 0 < len(common) < min(len(left.dates), len(right.dates)) and left.rank == right.rank:
         right.days, right.dates, right.time, left.spent = pinned(common), tuple(common), right.time or left.time, True
+
+
+def drop_whole_days(draft: Draft) -> None:
+    """Let a bare day give way to a time that is offered on it, and an agenda to its first item."""
+    offered = draft.live("available")
+    timed = {day: m.rank for m in offered if not m.timeless and len(m.dates) == 1 for day in m.dates}
+    for mention in offered:
+        if (
+            mention.timeless
+            and len(mention.dates) == 1
+            and timed.get(mention.dates[0], 2) >= mention.rank
+            and mention.dates[0] in timed
+        ):
+            mention.spent = True
+    for left, right in pairwise(offered) if draft.intent == "fix" else ():
+        clocked = isinstance(left.time, t.Clock) and isinstance(right.time, t.Clock) and facets(right.tree).day is None
+        if (
+            clocked
+            and left.dates == right.dates
+            and _AGENDA.search(draft.words.lead(right.start) + draft.words.tail(right.end))
+        ):
+            right.spent = right.peers is not left.peers
 
 
 def narrow_times(draft: Draft) -> None:
@@ -105,7 +149,8 @@ def narrow_times(draft: Draft) -> None:
         for inner in (m for day in dates_of(wide.windows) for m in by_day.get(day, ())[: 2 * NEARBY]):
             if inner is wide or inner.rank < wide.rank or not _inside(inner.windows, wide.windows):
                 continue
-            if wide.clocked and _closed(wide.windows[0]) and draft.intent != "propose":
+            repeats = inner.windows[0].exact and inner.windows[0].start == wide.windows[0].start
+            if wide.clocked and _closed(wide.windows[0]) and (repeats or draft.intent != "propose"):
                 beaten.add(inner.windows)
             else:
                 beaten.add(wide.windows)

@@ -33,10 +33,28 @@ def share(draft: Draft) -> None:
     for mention in draft.mentions:
         peers = mention.peers
         if len(peers) > 1 and mention is peers[0]:
+            _share_dates(peers)
+            _share_weekend(peers)
             _share_month(peers)
             _share_week(peers)
             _share_meridiem(peers)
             _share_time(draft, peers)
+
+
+def _share_dates(peers: list[Mention]) -> None:
+    """In "Thursday and Friday, October 25-26" the dates belong to both weekdays."""
+    for left, right in pairwise(peers):
+        parts = t.parts_of(right.days) if right.days else ()
+        ranges = [part for part in parts if isinstance(part, t.Range)]
+        if isinstance(left.days, t.Weekday) and ranges and any(isinstance(part, t.Weekday) for part in parts):
+            left.days = right.days = ranges[0]
+
+
+def _share_weekend(peers: list[Mention]) -> None:
+    """ "The weekend of November 3 or November 10"."""
+    for left, right in pairwise(peers):
+        if isinstance(left.days, t.Around) and isinstance(right.days, t.Date):
+            right.days = t.Around(left.days.unit, right.days)
 
 
 def _share_month(peers: list[Mention]) -> None:
@@ -95,7 +113,12 @@ def _share_time(draft: Draft, peers: list[Mention]) -> None:
     if giver.role != "available" and not giver.clocked and not _habitual(giver):
         return
     for peer in days:
-        if peer.timeless and _alike(peer, giver) and not _WHOLE_DAY.search(peer.text.lower()):
+        if (
+            peer.timeless
+            and _alike(peer, giver)
+            and peer.days != t.Period("day", 0)
+            and not _WHOLE_DAY.search(peer.text.lower())
+        ):
             peer.time, peer.zone = giver.time, giver.zone
             draft.guesses.add("shared_time")
 
@@ -105,12 +128,5 @@ def _habitual(mention: Mention) -> bool:
 
 
 def _alike(one: Mention, other: Mention) -> bool:
-    """Whether both name their day in one manner, which "today or Monday morning" does not."""
-    return _manner(one) == _manner(other)
-
-
-def _manner(mention: Mention) -> str:
-    found = facets(mention.tree)
-    if found.day is None:
-        return "period"
-    return "relative" if isinstance(found.day, t.Period) and not found.day.offset else "named"
+    """Whether both name one day or both several, which "next week or Friday at 2" does not."""
+    return (facets(one.tree).day is None) == (facets(other.tree).day is None)

@@ -1,63 +1,102 @@
 """A meal sets the time of day where no other is given: "Lunch on Tuesday?"."""
 
 import re
+from collections.abc import Iterable
 
-from sherlock.compose.draft import Draft, Mention, clocks
+from sherlock.compose.draft import Draft, Mention, any_of, clocks
 from sherlock.compose.thread import Thread
 from sherlock.grammar import tree as t
 
+ASKED = 300  # How much of an earlier message is searched for a meal.
+
 _MEAL = re.compile(
-    r"(?<!after )(?<!before )(?<!for the )\b(?:(?P<breakfast>breakfast)|(?P<lunch>lunch(?:eon)?)|(?P<dinner>dinner|supper|dine)"
-    r"|(?P<drinks>drinks|a drink|happy hour|beers?|pints?|cocktails?))\b"
+    r"\b(?:(?P<breakfast>breakfast)|(?P<lunch>lunch(?:eon)?)|(?P<dinner>dinner|supper|dine)"
+    r"|(?P<evening>drinks|a drink|happy hour|beers|a beer|a pint|cocktails))\b"
 )
-_EVENING = re.compile(r"\b(?:night|tonight|evening|party)\b")
-ASKED = 300  # How much of the earlier message is searched for a meal.
+_PASSING_BEFORE = re.compile(
+    r"(?:\b(?:after|before|your|his|her|their|free|order|provid\w+|serv\w+|followed by|includ\w+|stay for|had|skip)"
+    r"|\b(?:thanks|thank you|enjoyed|loved|sorry)\b[^.!?,]{0,30})(?: an?| the)? $"
+)
+_PASSING_AFTER = re.compile(
+    r" (?:was|were|(?:will|won't) be (?:provided|served)|is (?:provided|served)|plans|break|rush|room|menu|money|and learn)\b"
+)
+_INVITING = re.compile(
+    r"(?:^|[.!?\n]\s*|\b(?:do|grab|get|have|for|to|over|about|host|plan|arrange|schedule|organi[sz]e|book|buy you|fancy|up)"
+    r"(?: an?| some| the| our| a couple of)?(?: quick| team| working| casual| going.away)? )$"
+)
+_EVENING = re.compile(r"(?:day night|tonight|evening|party)\b")
+_OWN_MEAL = re.compile(r"\b(breakfast|lunch|dinner)(?: meeting| date)?(?: on)? $")
 
 
 def serve(draft: Draft, thread: Thread) -> None:
     """Narrow the whole days on offer to the meal that the message is about. An evening meal also makes "at 7" pm."""
+    for mention in draft.live("unavailable"):
+        if mention.timeless and not mention.windows and (meal := _OWN_MEAL.search(draft.words.before(mention.start))):
+            mention.time = t.DayPart(meal[1])
     offered = [m for m in draft.live("available") if not m.windows and (m.timeless or _ambiguous(m))]
     if not offered:
         return
-    message = draft.message
-    general = _only(message.subject.lower()) or _unblocked(draft)
-    if not general and message.earlier and (meal := _only(message.earlier[-1].text[:ASKED].lower())):
-        general = meal if thread.offers(offered[0].start) else None
-    evening = _EVENING.search(message.subject.lower())
+    subject = draft.message.subject.lower()
+    general = _meals("", _MEAL.finditer(subject)) or _invited_to(draft) or _asked_to(draft, thread, offered[0])
     for mention in offered:
-        meal = (
-            _only(draft.words.before(mention.peers[0].start) + " " + draft.words.after(mention.peers[-1].end))
-            or general
-        )
-        if not mention.timeless:
-            mention.meridiem = mention.meridiem or (
-                "pm" if evening or meal in ("dinner", "drinks") else "am" if meal == "breakfast" else None
-            )
-        elif meal:
-            mention.time = t.DayPart("evening" if meal == "drinks" else meal)
+        words = f"{draft.words.before(mention.peers[0].start)} § {draft.words.after(mention.peers[-1].end)}"
+        meals = _meals(words, _MEAL.finditer(words)) or general
+        if mention.timeless and meals:
+            mention.time = any_of(map(t.DayPart, meals))
             draft.guesses.add("meal")
+        elif (
+            not mention.timeless
+            and not mention.meridiem
+            and len(mention.dates)
+            and _at_night(meals, subject, mention, offered)
+        ):
+            mention.meridiem = "pm"
+
+
+def _at_night(meals: list[str], subject: str, mention: Mention, offered: list[Mention]) -> bool:
+    if mention.peers is not offered[0].peers:
+        return False
+    return bool({"dinner", "evening"}.issuperset(meals) and (meals or _EVENING.search(subject)))
 
 
 def _ambiguous(mention: Mention) -> bool:
     return mention.time is not None and any(
-        not clock.settled and 5 <= clock.hour <= 9 for clock in clocks(mention.time)
+        not clock.settled and 7 <= clock.hour <= 9 for clock in clocks(mention.time)
     )
 
 
-def _only(words: str) -> str | None:
-    """The meal that the words name, unless they name several."""
-    meals = {match.lastgroup for match in _MEAL.finditer(words)}
-    return "drinks" if meals == {"drinks", "dinner"} else meals.pop() if len(meals) == 1 else None
-
-
-def _unblocked(draft: Draft) -> str | None:
-    """The meal that the text names, outside the sentences that are about other times."""
-    elsewhere = {
-        draft.words.sentence(j.expression.start)
-        for j in draft.judgement.expressions
-        if j.role != "available" and not _MEAL.fullmatch(j.expression.text.lower())
+def _meals(words: str, matches: Iterable[re.Match[str]]) -> list[str]:
+    """The parts of the day of those meals that are not mentioned in passing."""
+    found = {
+        match.lastgroup or ""
+        for match in matches
+        if not _PASSING_BEFORE.search(words[max(match.start() - 45, 0) : match.start()])
+        and not _PASSING_AFTER.match(words, match.end())
     }
-    found = (
-        match for match in _MEAL.finditer(draft.words.plain) if draft.words.sentence(match.start()) not in elsewhere
-    )
-    return _only(" ".join(match[0] for match in found))
+    return sorted(found - {"dinner"} if "evening" in found else found)
+
+
+def _invited_to(draft: Draft) -> list[str]:
+    """The meals that the text suggests, outside the sentences that are about other times."""
+    words = draft.words
+    matches = [
+        m for m in _MEAL.finditer(words.plain) if _INVITING.search(words.plain[max(m.start() - 30, 0) : m.start()])
+    ]
+    if not matches:
+        return []
+    elsewhere = {
+        words.sentence(j.expression.start)
+        for j in draft.judgement.expressions
+        if j.role in ("irrelevant", "unavailable")
+    }
+    elsewhere -= {mention.sentence for mention in draft.live("available")} - {
+        m.sentence for m in draft.live("unavailable")
+    }
+    return _meals(words.plain, [match for match in matches if words.sentence(match.start()) not in elsewhere][:1])
+
+
+def _asked_to(draft: Draft, thread: Thread, mention: Mention) -> list[str]:
+    """The meal of the invitation that the message answers."""
+    asked = "".join(message.text[:ASKED].lower() for message in draft.message.earlier[-1:])
+    meals = _meals(asked, (m for m in _MEAL.finditer(asked) if _INVITING.search(asked[: m.start()])))
+    return meals if meals and thread.offers(mention.start) else []

@@ -3,10 +3,13 @@
 import re
 from dataclasses import replace
 
-from sherlock.compose.draft import Draft, Mention
+from sherlock.compose.draft import DAY, Draft, Mention
 from sherlock.compose.thread import Thread
 from sherlock.grammar import tree as t
 from sherlock.grammar.facets import facets
+from sherlock.windows import Window
+
+SAME = t.Point("same time")
 
 _SHIFT = re.compile(
     r"\b(?:push|mov|bump|shift|slid|slip|delay|postpon|defer|bring|pull|prepon|put)\w*\b(?:[^.?!]{0,40}\b(?:back|forward|up|out|by)\b|(?: it| this| that| things))"
@@ -43,6 +46,17 @@ def shifts(draft: Draft) -> None:
 
 def keep_time(draft: Draft, thread: Thread) -> None:
     """Give a new day the old time of day, where the message says so or moves the meeting by whole days."""
+    for mention in draft.live("available"):
+        if (
+            mention.days
+            and mention.time
+            and SAME in t.parts_of(mention.time)
+            and not any(_has_clock(w) for w in mention.anchor)
+        ):
+            rest = [part for part in t.parts_of(mention.time) if part != SAME]
+            mention.time = t.combine(*rest) if rest else None
+            if not rest and not any(m.clocked and m.dates == mention.dates for m in draft.live("available")):
+                draft.doubt(f"“{mention.text}” keeps a time of day that the message does not name.")
     days = [m for m in draft.live("available") if m.timeless and m.source == "text"]
     said = days and _SAME_TIME.search(draft.words.plain)
     for mention in days:
@@ -62,3 +76,7 @@ def keep_time(draft: Draft, thread: Thread) -> None:
             start = window.start.replace(year=day.year, month=day.month, day=day.day, tzinfo=draft.zone)
             moved.append(replace(window, start=start, end=start + (window.end - window.start)))
         mention.windows = tuple(moved)
+
+
+def _has_clock(window: Window) -> bool:
+    return window.end - window.start < DAY / 2

@@ -91,6 +91,6 @@ def _is_habit(tree: t.Node) -> bool:
 
 
 def _this_very_day(draft: Draft, days: t.Node) -> t.Node:
-    """A reply's subject was written before it, so its "Tuesday" has come by Tuesday."""
-    today = days == t.Weekday(draft.today.weekday()) and draft.message.subject[:3].lower() in ("re:", "fw:")
+    """A subject's "Tuesday" is not renewed, so on a Tuesday it has come."""
+    today = days == t.Weekday(draft.today.weekday())
     return t.Period("day", 0) if today else days

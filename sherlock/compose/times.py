@@ -2,63 +2,19 @@
 
 import re
 from collections.abc import Sequence
-from itertools import pairwise
 
 from sherlock.compose.days import anchor
 from sherlock.compose.draft import NEARBY, Draft, Mention, any_of, dates_of, pinned
 from sherlock.compose.thread import Thread
+from sherlock.compose.wording import BLANK
 from sherlock.grammar import tree as t
 from sherlock.grammar.facets import points_back
 
-_ENDS = re.compile(
-    r"\b(?:end(?:s|ing|ed)?|finish\w*|conclud\w+|adjourn\w*|complet\w+|wrap\w* up|done|over|last(?:s|ing)?|run|go)\b"
-    r"(?:\W+(?:time|date|at|by|around|about|approximately|promptly|no later than))*\W*$"
-)
 _ALSO = re.compile(r"\b(?:and|or|nor|also|plus|either)\b")
-_OR = re.compile(r"\b(?:or|otherwise|else|again)\b")
 _EVERY_DAY = re.compile(
     r"\b(?:(?:either|each|both|any|every|those|these|all) (?:of (?:those|these|the) )?days?|either (?:way|case))\b"
 )
-_HINTS: dict[str, str] = {
-    "morning": "am",
-    "breakfast": "am",
-    "afternoon": "pm",
-    "evening": "pm",
-    "night": "pm",
-    "dinner": "pm",
-}
-
-
-def join_ends(draft: Draft) -> None:
-    """Make one range of "starts at 9 and ends at 2", and of "after 10 but before 3"."""
-    for left, right in pairwise([m for m in draft.mentions if m.time and m.role != "previous"]):
-        if left.role != right.role or left.spent or not (right.dayless or right.dates == left.dates):
-            continue
-        start, end, gap = left.time, right.time, draft.gap(left, right)
-        closes = isinstance(end, t.Bound) and not end.opens
-        if isinstance(start, t.Bound) and start.opens and isinstance(end, t.Bound) and closes:
-            joins = (
-                left.role == "available"
-                and right.dayless
-                and not _OR.search(gap)
-                and _ascends(draft, start.point, end.point)
-            )
-        else:
-            joins = (
-                isinstance(start, t.Clock)
-                and len(gap) < 80
-                and bool(_ENDS.search(gap) or (closes and not _OR.search(gap)))
-            )
-        start, end = (node.point if isinstance(node, t.Bound) else node for node in (start, end))
-        if joins and start and isinstance(end, t.Clock):
-            left.time, left.zone, right.spent = t.Range(start, end), left.zone or right.zone, True
-            if left.days is None:
-                left.days, left.dates = right.days, right.dates
-
-
-def _ascends(draft: Draft, first: t.Node, second: t.Node) -> bool:
-    early, late = (draft.resolve(t.combine(t.Period("day", 1), node)).windows for node in (first, second))
-    return bool(early and late and early[0].start < late[0].start)
+_EARLY, _LATE = ("morning", "breakfast"), ("afternoon", "evening", "night", "dinner")
 
 
 def attach(draft: Draft, thread: Thread) -> None:
@@ -84,11 +40,31 @@ def attach(draft: Draft, thread: Thread) -> None:
         hosts = hosts or _distant_hosts(draft, thread, mention, before, after, offered[:60], narrowed)
         if hosts:
             _settle(draft, mention, hosts)
-            narrowed |= {host: mention.sentence for host in hosts if host.role == mention.role and host in dated}
+            taken = (host for host in hosts if host in dated and _gives_way(host, mention))
+            narrowed |= dict.fromkeys(taken, mention.sentence)
         elif mention.role != "previous":
             _today(draft, mention)
     for host in narrowed:
-        host.spent = host.timeless
+        host.spent = True
+
+
+def _gives_way(host: Mention, mention: Mention) -> bool:
+    """Whether a day, or a part of one, was named only to place the time."""
+    if host.role != mention.role or host.rank > mention.rank:
+        return False
+    precise = isinstance(mention.time, t.Clock) and host.role == "available" and host.peers is not mention.peers
+    return host.timeless or (precise and not host.clocked and _near(host.time, mention.time))
+
+
+def _near(part: t.Node | None, clock: t.Node | None) -> bool:
+    """Whether a clock time can lie in a part of the day, or in the night after an evening."""
+    if not (isinstance(part, t.DayPart) and isinstance(clock, t.Clock)):
+        return False
+    if part.name.endswith(_EARLY):
+        return 6 <= clock.hour <= 11
+    if part.name.endswith("afternoon"):
+        return clock.hour % 12 <= 5
+    return part.name.endswith(("evening", "night")) and clock.hour % 12 >= 5 and (clock.hour > 12 or not clock.settled)
 
 
 def _close_hosts(draft: Draft, mention: Mention, before: list[Mention], after: list[Mention]) -> list[Mention]:
@@ -115,7 +91,7 @@ def _can_host(draft: Draft, day: Mention, mention: Mention) -> bool:
     if day.role == "unavailable" and day.timeless:
         # "Not Monday, and nothing after 4" holds two separate refusals.
         first, second = sorted((day, mention), key=lambda m: m.start)
-        return not _ALSO.search(draft.gap(first, second)) or bool(draft.gap(first, second).count("§"))
+        return not _ALSO.search(draft.gap(first, second)) or bool(draft.gap(first, second).count(BLANK))
     return day.role != "available" or mention.role == "unavailable"
 
 
@@ -166,7 +142,7 @@ def _distant_hosts(
         shut = {day for m in (*before, *after) if m.role == "unavailable" and m.timeless for day in m.dates}
         return [m for m in background if not shut.issuperset(m.dates)] or background
     if blocked := [
-        m for m in (*before, *after) if len(m.dates) == 1 and (m.time or m.sentence >= mention.sentence - 1)
+        m for m in (*before, *after) if len(m.dates) == 1 and (m.time or m.sentence >= mention.sentence - 2)
     ]:
         if mention.role == "available" or blocked[0].time:
             draft.guesses.add("distant_day")
@@ -190,11 +166,9 @@ def _settle(draft: Draft, mention: Mention, hosts: Sequence[Mention]) -> None:
     mention.days = any_of(own) if len(own) == len(hosts) else pinned(mention.dates)
     if len(mention.dates) > 1 and mention.role == "available" and isinstance(mention.time, t.Clock):
         draft.guesses.add("several_days")
-    part = next((node.name for node in t.walk(hosts[0].whole) if isinstance(node, t.DayPart)), "")
-    if part and mention.role == hosts[0].role:
-        mention.meridiem = (
-            "am" if _HINTS.get(part.rpartition(" ")[2]) == "am" else "pm" if part.rpartition(" ")[2] in _HINTS else None
-        )
+    part = hosts[0].time
+    if isinstance(part, t.DayPart) and mention.role == hosts[0].role and part.name.endswith(_LATE + _EARLY):
+        mention.meridiem = "pm" if part.name.endswith(_LATE) else "am"
 
 
 def _today(draft: Draft, mention: Mention) -> None:
