@@ -1,0 +1,38 @@
+PYTHON ?= python3
+BIN := .venv/bin
+PIP := $(BIN)/python -m pip install --quiet
+
+.PHONY: install demo test lint syntax
+
+install: .venv/base
+
+demo: .venv/base
+	$(BIN)/python -m sherlock.demo
+
+test: .venv/test
+	$(BIN)/python -m pytest -q -n 2 --dist loadfile
+
+lint: .venv/lint
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+# Each file below records that a set of packages is installed.
+.venv/base: pyproject.toml
+	$(PYTHON) -m venv .venv
+	$(PIP) 'pip>=25.1'
+	$(PIP) -e .
+	touch $@
+
+.venv/test: .venv/base
+	$(PIP) -e '.[postgres,caldav]' --group test
+	touch $@
+
+.venv/lint: .venv/base
+	$(PIP) --group lint
+	touch $@
+
+.venv/syntax: .venv/base
+	$(PIP) -e '.[syntax]' --group tested-torch
+	touch $@
