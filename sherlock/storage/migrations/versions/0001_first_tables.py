@@ -193,9 +193,41 @@ def upgrade() -> None:
         postgresql_where=sa.text("state IN ('waiting', 'running', 'retrying')"),
     )
     op.create_index(
+        "ix_jobs_running",
+        "jobs",
+        ["due_at"],
+        unique=False,
+        sqlite_where=sa.text("state = 'running'"),
+        postgresql_where=sa.text("state = 'running'"),
+    )
+    op.create_index(
         "ix_jobs_stuck",
         "jobs",
         ["id"],
+        unique=False,
+        sqlite_where=sa.text("state IN ('retrying', 'failed', 'held')"),
+        postgresql_where=sa.text("state IN ('retrying', 'failed', 'held')"),
+    )
+    op.create_index(
+        "ix_jobs_stuck_cause",
+        "jobs",
+        ["cause", "id"],
+        unique=False,
+        sqlite_where=sa.text("state IN ('retrying', 'failed', 'held')"),
+        postgresql_where=sa.text("state IN ('retrying', 'failed', 'held')"),
+    )
+    op.create_index(
+        "ix_jobs_stuck_stage",
+        "jobs",
+        ["stage", "state"],
+        unique=False,
+        sqlite_where=sa.text("state IN ('retrying', 'failed', 'held')"),
+        postgresql_where=sa.text("state IN ('retrying', 'failed', 'held')"),
+    )
+    op.create_index(
+        "ix_jobs_stuck_state",
+        "jobs",
+        ["state", "id"],
         unique=False,
         sqlite_where=sa.text("state IN ('retrying', 'failed', 'held')"),
         postgresql_where=sa.text("state IN ('retrying', 'failed', 'held')"),
