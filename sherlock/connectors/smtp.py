@@ -64,6 +64,8 @@ class SmtpTransport(Transport):
             raise SherlockError(
                 f"{self.server}: {error} Check SHERLOCK_SMTP_PORT and SHERLOCK_SMTP_SECURITY."
             ) from None
+        except UnicodeEncodeError:
+            raise SherlockError(f"{self.server} takes only ASCII in addresses and logins.") from None
         except OSError as error:
             raise network_error(self.server, error) from None
 

@@ -79,11 +79,12 @@ def test_smtp_sends_to_the_rest_when_a_recipient_is_unknown(settings, smtp):
     ("name", "value", "kind", "words"),
     [
         ("SHERLOCK_SMTP_PASSWORD", "wrong", SherlockError, "SHERLOCK_SMTP_PASSWORD"),
+        ("SHERLOCK_SMTP_PASSWORD", "café", SherlockError, "only ASCII"),
         ("SSL_CERT_FILE", "/dev/null", SherlockError, "certificate"),
         ("SHERLOCK_SMTP_HOST", "localhost", SherlockError, "certificate"),
         ("SHERLOCK_SMTP_PORT", str(free_port()), PassingError, "can't be reached"),
     ],
-    ids=["password", "authority", "host name", "port"],
+    ids=["password", "non-ASCII", "authority", "host name", "port"],
 )
 def test_smtp_names_its_faults(settings, smtp, configure, name, value, kind, words):
     configure({name: value})

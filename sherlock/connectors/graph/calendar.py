@@ -13,7 +13,7 @@ from sherlock.connectors.microsoft.calendar import (
 )
 from sherlock.connectors.microsoft.recurrence import WEEKDAYS, repeat_of
 from sherlock.connectors.microsoft.tags import KEY, NOTE, tag
-from sherlock.connectors.microsoft.zones import ClockChange, local_times, windows_name, zone_named, zone_with
+from sherlock.connectors.microsoft.zones import ClockChange, iana_name, local_times, windows_name, zone_with
 from sherlock.connectors.settings import GraphSettings
 from sherlock.event import Event
 from sherlock.windows import Window
@@ -127,7 +127,7 @@ def _free_busy(schedule: Json, period: Window) -> FreeBusy:
 
 def _zone(zone: Json, year: int) -> str | None:
     if "bias" not in zone:
-        return zone_named(zone["name"])
+        return iana_name(zone["name"])
     changes = tuple(
         ClockChange(
             rule["month"],

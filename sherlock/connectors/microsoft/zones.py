@@ -45,7 +45,7 @@ class ClockChange:
         return date(year, self.month, 1) + relativedelta(day=start, weekday=weekday(self.weekday, nth))
 
 
-def zone_named(name: str) -> str | None:
+def iana_name(name: str) -> str | None:
     """The IANA zone for a Windows or an IANA name."""
     return name if name in tz_win else win_tz.get(name)
 
