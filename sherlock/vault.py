@@ -5,6 +5,7 @@ import hashlib
 import hmac
 import os
 import secrets
+import stat
 import tempfile
 from collections.abc import Mapping
 from contextlib import suppress
@@ -24,7 +25,10 @@ def private_folder(path: Path) -> Path:
     """Make sure that `path` is a folder that only its owner can enter."""
     try:
         path.mkdir(mode=0o700, parents=True, exist_ok=True)
-        if path.stat().st_mode & 0o077:
+        mode = path.stat().st_mode
+        if mode & stat.S_ISVTX:
+            raise SherlockError(f"{path} is shared by all users. Set SHERLOCK_DATA_DIR to a folder of Sherlock's own.")
+        if mode & 0o077:
             path.chmod(0o700)
     except OSError as error:
         raise SherlockError(f"Can't use {path} as a private folder: {error.strerror}. Set SHERLOCK_DATA_DIR.") from None

@@ -42,8 +42,8 @@ def create_app(service: Service) -> APIFlask:
     app.extensions["sherlock"] = service
     for blueprint in BLUEPRINTS:
         app.register_blueprint(blueprint)
-    for blueprint in app.blueprints.values():
-        vars(blueprint).setdefault("enable_openapi", False)  # APIFlask reads this of plain Flask blueprints too.
+    for registered in app.blueprints.values():
+        vars(registered).setdefault("enable_openapi", False)  # APIFlask reads this of plain Flask blueprints too.
     app.register_error_handler(InputError, _refused)
     for outage in (PassingError, *DATABASE_OUTAGES):
         app.register_error_handler(outage, _unavailable)

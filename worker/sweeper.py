@@ -8,6 +8,7 @@ from celery import Celery
 from sherlock.service.broker import with_broker
 from sherlock.service.context import open_service
 from sherlock.service.logs import start_logging
+from sherlock.service.outcomes import DATABASE_OUTAGES
 from sherlock.service.sweep import purge, sweep
 
 SWEEP_SECONDS = 0.5
@@ -25,6 +26,9 @@ def main() -> None:
             sweep(service)
             if time.monotonic() >= purge_at and not purge(service):
                 purge_at = time.monotonic() + PURGE_SECONDS
+        except DATABASE_OUTAGES:
+            log.warning("the database is out of reach")
+            time.sleep(1)
         except Exception:
             log.exception("the sweep failed and will be repeated")
             time.sleep(1)

@@ -6,8 +6,10 @@ import logging
 import sys
 import threading
 import time
+import warnings
 
 from celery import Celery, signals
+from celery.exceptions import SecurityWarning
 
 from sherlock.service.broker import QUEUES, READ_QUEUE, TASK, WORK_QUEUE, with_broker
 from sherlock.service.context import open_service
@@ -27,6 +29,7 @@ def main(role: str) -> None:
     service = with_broker(open_service(migrate=False), app)
     start_logging(service.settings.log_level)
     signals.setup_logging.connect(lambda **_: None, weak=False)  # Any receiver keeps Celery's hands off the logs.
+    warnings.simplefilter("ignore", SecurityWarning)  # It is about pickled tasks as root; only JSON is accepted here.
     queue = READ_QUEUE if role == "reader" else WORK_QUEUE
     runner = Runner(service, {name: stage for name, stage in stages(service.settings).items() if QUEUES[name] == queue})
     signals.worker_shutting_down.connect(lambda **_: runner.stop(), weak=False)

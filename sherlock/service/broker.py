@@ -28,7 +28,11 @@ def celery_config(settings: Settings) -> dict[str, Any]:
     else:
         folder = str(private_folder(private_folder(settings.data_dir) / "broker"))
         options = {"data_folder_in": folder, "data_folder_out": folder, "polling_interval": 0.03}
-        broker = {"broker_transport": "sherlock.service.spool:Transport", "broker_transport_options": options}
+        broker = {
+            "broker_url": "filesystem://localhost",
+            "broker_transport": "sherlock.service.spool:Transport",
+            "broker_transport_options": options,
+        }
     return broker | {
         "broker_connection_retry_on_startup": True,
         "broker_connection_max_retries": None,
@@ -36,6 +40,7 @@ def celery_config(settings: Settings) -> dict[str, Any]:
         "task_ignore_result": True,
         "worker_prefetch_multiplier": 0,
         "worker_enable_remote_control": False,
+        "worker_cancel_long_running_tasks_on_connection_loss": True,
         "worker_redirect_stdouts": False,
     }
 

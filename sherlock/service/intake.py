@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import logging
 from typing import Any
 
 from sqlalchemy import Connection, bindparam, insert, select
@@ -21,6 +22,8 @@ _IDS = bindparam("ids", expanding=True, type_=threads.c.message_id.type)
 _MEETING_KEY = select(meetings.c.key).join(threads).where(threads.c.message_id.in_(_IDS)).limit(1)
 _MAIL_KEY = select(messages.c.thread_key).where(messages.c.message_id.in_(_IDS)).limit(1)
 _ADD_RAW = insert(raw_mail)
+
+log = logging.getLogger(__name__)
 
 
 def accept(service: Service, raw: bytes, source: str, evidence: dict[str, Any] | None = None) -> int:
@@ -53,6 +56,7 @@ def accept(service: Service, raw: bytes, source: str, evidence: dict[str, Any] |
             return db.execute(select(messages.c.id).where(messages.c.digest == row["digest"])).scalar_one()
         db.execute(_ADD_RAW, {"message": number, "evidence": evidence, "raw": raw})
         jobs.enqueue(db, "read", key=key, message=number)
+    log.info("stored", extra={"mail": number, "source": source, "bytes": len(raw)})
     return number
 
 

@@ -1,8 +1,9 @@
-"""What becomes of a job whose handler raises: another try, a hold or failure."""
+"""What becomes of a claimed job that is not simply done: another try, a hold, failure or another worker."""
 
 import logging
 import random
-from collections.abc import Iterator
+import time
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from datetime import timedelta
 
@@ -10,9 +11,10 @@ from sqlalchemy import exc
 
 from sherlock.errors import InputError, PassingError, SherlockError
 from sherlock.service.context import Service
-from sherlock.storage import jobs
+from sherlock.storage import jobs, leases
 from sherlock.storage.database import now
 
+BATCH_SECONDS = 2
 MAX_BACK_OFF_SECONDS = 600
 MAX_RETRY_AFTER_SECONDS = 86_400
 DATABASE_OUTAGES = (exc.OperationalError, exc.InterfaceError, exc.TimeoutError)
@@ -30,6 +32,18 @@ def guarded(service: Service, job: jobs.Job) -> Iterator[None]:
     except Exception as error:
         with suppress(jobs.LeaseLost):
             _record(service, job, error)
+
+
+def paced(service: Service, batch: Sequence[jobs.Job]) -> Iterator[jobs.Job]:
+    """The batch's jobs in turn. If they turn out slow, the rest go back, for another worker or the next batch."""
+    deadline = time.monotonic() + BATCH_SECONDS
+    for place, job in enumerate(batch):
+        if time.monotonic() > deadline:
+            with service.write() as db:
+                leases.give_back(db, batch[place:])
+                jobs.wake_after_commit(db, job.stage)
+            return
+        yield job
 
 
 def back_off(attempts: int, first: float) -> float:

@@ -14,7 +14,7 @@ from sherlock.mail.verification import Verdict, verify
 from sherlock.message import Message
 from sherlock.service import readings, threads
 from sherlock.service.context import Service
-from sherlock.service.outcomes import guarded
+from sherlock.service.outcomes import guarded, paced
 from sherlock.service.readings import ReadMail
 from sherlock.settings import Settings
 from sherlock.storage import leases, state
@@ -45,7 +45,7 @@ def read_batch(service: Service, batch: Sequence[Job]) -> None:
     """Read each job's mail, and pass the job on to the decide stage."""
     opened: list[tuple[Job, Opened]] = []
     with service.read() as db:
-        for job in batch:
+        for job in paced(service, batch):
             with guarded(service, job):
                 opened.append((job, _open(service, db, job)))
     if not opened:

@@ -9,7 +9,7 @@ from kombu.transport import filesystem
 class Channel(filesystem.Channel):
     supports_fanout = False  # Without it no binding files are kept, which a crash could leave empty.
 
-    def _get(self, queue: str) -> Any:
+    def _get(self, queue: str, timeout: float | None = None) -> Any:
         try:
             return super()._get(queue)
         except ValueError:

@@ -1,6 +1,5 @@
 """What each stage does with a batch of claimed jobs."""
 
-import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
@@ -9,15 +8,13 @@ from sherlock.service.context import Service
 from sherlock.service.decide import decide
 from sherlock.service.deliver import deliver
 from sherlock.service.negotiate import advance
-from sherlock.service.outcomes import guarded
+from sherlock.service.outcomes import guarded, paced
 from sherlock.service.read import read_batch
 from sherlock.service.send import send
 from sherlock.settings import Settings
 from sherlock.storage import leases
 from sherlock.storage.database import now
-from sherlock.storage.jobs import Job, wake_after_commit
-
-BATCH_SECONDS = 2
+from sherlock.storage.jobs import Job
 
 Handler = Callable[[Service, Job], None]
 
@@ -43,19 +40,16 @@ def stages(settings: Settings) -> dict[str, Stage]:
 
 
 def one_by_one(handler: Handler) -> Callable[[Service, Sequence[Job]], None]:
-    """Run a batch through a handler of single jobs. If they turn out slow, the rest go back for other workers."""
+    """Run a batch through a handler of single jobs."""
 
     def run(service: Service, batch: Sequence[Job]) -> None:
-        deadline, started = time.monotonic() + BATCH_SECONDS, 0
-        while started < len(batch) and time.monotonic() < deadline:
-            with guarded(service, batch[started]):
-                handler(service, batch[started])
-            started += 1
+        started = []
+        for job in paced(service, batch):
+            started.append(job)
+            with guarded(service, job):
+                handler(service, job)
         with service.write() as db:
-            leases.change(db, batch[:started], state="done", finished_at=now(), cause=None, reason=None)
-            if rest := batch[started:]:
-                leases.give_back(db, rest)
-                wake_after_commit(db, rest[0].stage)
+            leases.change(db, started, state="done", finished_at=now(), cause=None, reason=None)
 
     return run
 

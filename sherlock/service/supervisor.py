@@ -1,5 +1,6 @@
 """Runs the service's processes, restarts any that dies, and takes them along when it stops or is killed."""
 
+import errno
 import logging
 import os
 import runpy
@@ -12,24 +13,30 @@ import time
 from collections.abc import Mapping
 from contextlib import suppress
 
-from sherlock.errors import SherlockError
+from sherlock.errors import PassingError, SherlockError
 
 STOP_SECONDS = 8
 MAX_RESTART_SECONDS = 10
 STEADY_SECONDS = 10
+ORPHAN_SECONDS = 2
 
 log = logging.getLogger("sherlock.supervisor")
 
 
 def listen(host: str, port: int) -> socket.socket:
     """Open the web port here, so that requests queue up while the web process starts or restarts."""
-    try:
-        return socket.create_server(
-            (host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET, backlog=1024
-        )
-    except OSError as error:
-        cause = os.strerror(error.errno) if error.errno and error.errno > 0 else error.strerror
-        raise SherlockError(f"Can't listen on {host}:{port}: {cause}. Choose another --host or --port.") from None
+    family, deadline = socket.AF_INET6 if ":" in host else socket.AF_INET, time.monotonic() + ORPHAN_SECONDS + 1
+    while True:
+        try:
+            return socket.create_server((host, port), family=family, backlog=1024)
+        except OSError as error:
+            # The web process of a service that was just killed holds the port a moment longer.
+            if error.errno != errno.EADDRINUSE or time.monotonic() > deadline:
+                cause = str(error.strerror).partition(" (")[0]
+                raise SherlockError(
+                    f"Can't listen on {host}:{port}: {cause}. Choose another --host or --port."
+                ) from None
+        time.sleep(0.1)
 
 
 class Child:
@@ -51,6 +58,8 @@ class Child:
             self._start_at = moment
             log.info("started", extra={"role": self.role, "child": self._process.pid})
         elif self._process and self._process.poll() is not None:
+            if self._process.returncode == os.EX_CONFIG:
+                raise SherlockError(f"The {self.role} can't start, for the reason above.")
             log.error("process ended", extra={"role": self.role, "status": self._process.returncode})
             self._process.communicate()
             steady = moment - self._start_at > STEADY_SECONDS
@@ -78,15 +87,17 @@ def supervise(roles: Mapping[str, list[str]], listener: socket.socket | None) ->
         Child(role, arguments, (listener.fileno(),) if listener and role == "web" else ())
         for role, arguments in roles.items()
     ]
-    while not stopping:
+    try:
+        while not stopping:
+            for child in children:
+                child.keep_running()
+            time.sleep(0.2)
+    finally:
+        deadline = time.monotonic() + STOP_SECONDS
         for child in children:
-            child.keep_running()
-        time.sleep(0.2)
-    deadline = time.monotonic() + STOP_SECONDS
-    for child in children:
-        child.ask_to_stop()
-    for child in children:
-        child.stop_by(deadline)
+            child.ask_to_stop()
+        for child in children:
+            child.stop_by(deadline)
     log.info("stopped")
 
 
@@ -94,7 +105,7 @@ def _follow_supervisor() -> None:
     """Standard input is a pipe that ends when the supervisor does, even by SIGKILL."""
     os.read(0, 1)
     os.kill(os.getpid(), signal.SIGTERM)
-    time.sleep(2)
+    time.sleep(ORPHAN_SECONDS)
     os._exit(1)
 
 
@@ -104,6 +115,7 @@ if __name__ == "__main__":
     try:
         runpy.run_module(sys.argv[0], run_name="__main__", alter_sys=True)
     except SherlockError as fault:
-        sys.exit(f"Error: {fault}")
+        print(f"Error: {fault}", file=sys.stderr)
+        sys.exit(os.EX_TEMPFAIL if isinstance(fault, PassingError) else os.EX_CONFIG)
     except KeyboardInterrupt:
         sys.exit()

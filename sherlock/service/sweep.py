@@ -21,10 +21,10 @@ log = logging.getLogger(__name__)
 def sweep(service: Service) -> None:
     """Take back ended leases, wake every stage that has a job due, and keep the change feed current."""
     with service.read() as db:
-        expired = leases.expired(db, QUEUES)
+        expired = leases.expired(db)
     if expired:
         with service.write() as db:
-            for job in leases.expired(db, QUEUES):
+            for job in leases.expired(db):
                 leases.recover(db, job)
         log.warning("leases ended", extra={"jobs": [job.id for job in expired]})
     with service.read() as db:

@@ -8,7 +8,7 @@ from sqlalchemy import Connection, and_, bindparam, exists, or_, select, text, u
 
 from sherlock.storage.database import now
 from sherlock.storage.jobs import Job, stop
-from sherlock.storage.tables.jobs import OPEN, jobs
+from sherlock.storage.tables.jobs import OPEN, RUNNING, jobs
 
 MAX_CRASHES = 4
 
@@ -23,25 +23,31 @@ _HELD_UP = exists().where(
     _other.c.key == _next.c.key,
     or_(_other.c.state == "running", and_(_other.c.id < _next.c.id, or_(_other.c.due_at <= _NOW, _BACKING_OFF))),
 )
-_READY = select(_next.c.id).where(
-    text(f"candidate.{OPEN}"),
-    _next.c.stage == bindparam("of"),
-    _next.c.state != "running",
-    _next.c.due_at <= _NOW,
-    ~_HELD_UP,
+_READY = (
+    select(_next.c.id)
+    .where(
+        text(f"candidate.{OPEN}"),
+        _next.c.stage == bindparam("of"),
+        _next.c.state != "running",
+        _next.c.due_at <= _NOW,
+        ~_HELD_UP,
+    )
+    .order_by(_next.c.due_at)
 )
-_CHOSEN = _READY.order_by(_next.c.due_at).limit(bindparam("most")).with_for_update(skip_locked=True, of=_next).cte()
+_CHOSEN = _READY.limit(bindparam("most")).with_for_update(skip_locked=True, of=_next).cte()
 _CLAIM = (
     update(jobs)
     .where(jobs.c.id.in_(select(_CHOSEN.c.id)))
     .values(state="running", attempts=jobs.c.attempts + 1)
     .returning(*_JOB)
 )
-_RUNNING = and_(
+_CLAIMED = and_(
     jobs.c.id.in_(bindparam("ids", expanding=True)), jobs.c.lease == bindparam("claim"), jobs.c.state == "running"
 )
-_CHANGE = update(jobs).where(_RUNNING)
-_LOCK = select(jobs.c.id).where(_RUNNING).with_for_update()
+_CHANGE = update(jobs).where(_CLAIMED)
+_LOCK = select(jobs.c.id).where(_CLAIMED).with_for_update()
+_EXPIRED = select(*_JOB).where(text(RUNNING), jobs.c.due_at < _NOW).with_for_update(skip_locked=True)
+_FIRST_READY = _READY.limit(1)
 _FOLLOWERS = (
     select(jobs.c.stage)
     .distinct()
@@ -60,7 +66,7 @@ def claim(db: Connection, stage: str, most: int, seconds: float) -> list[Job]:
 
 def has_ready(db: Connection, stage: str) -> bool:
     """Whether `claim` would find a job."""
-    return db.scalar(_READY.limit(1), {"of": stage, "now": now()}) is not None
+    return db.scalar(_FIRST_READY, {"of": stage, "now": now()}) is not None
 
 
 def change(db: Connection, batch: Sequence[Job], **columns: object) -> None:
@@ -84,7 +90,7 @@ def give_back(db: Connection, batch: Sequence[Job]) -> None:
 
 def renew(db: Connection, batch: Sequence[Job], seconds: float) -> None:
     """Extend a claim. Rows that are being written are skipped, since waiting for them could deadlock."""
-    free = select(jobs.c.id).where(_RUNNING).with_for_update(skip_locked=True)
+    free = select(jobs.c.id).where(_CLAIMED).with_for_update(skip_locked=True)
     db.execute(update(jobs).where(jobs.c.id.in_(free)), {**_of(batch), "due_at": now() + timedelta(seconds=seconds)})
 
 
@@ -93,10 +99,9 @@ def stages_waiting_on(db: Connection, keys: Collection[str]) -> set[str]:
     return set(db.scalars(_FOLLOWERS, {"keys": list(keys), "now": now()})) if keys else set()
 
 
-def expired(db: Connection, stages: Collection[str]) -> list[Job]:
+def expired(db: Connection) -> list[Job]:
     """Running jobs whose lease has ended."""
-    late = jobs.c.stage.in_(stages), jobs.c.state == "running", jobs.c.due_at < now()
-    return [Job(*row) for row in db.execute(select(*_JOB).where(text(OPEN), *late).with_for_update(skip_locked=True))]
+    return [Job(*row) for row in db.execute(_EXPIRED, {"now": now()})]
 
 
 def recover(db: Connection, job: Job) -> None:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from sqlalchemy import Connection, func, select, text
 
 from sherlock.storage.database import now
-from sherlock.storage.tables.jobs import OPEN, STUCK, jobs
+from sherlock.storage.tables.jobs import OPEN, RUNNING, STUCK, jobs
 from sherlock.storage.tables.mail import messages
 
 LATENCY_SAMPLE = 1000
@@ -27,11 +27,12 @@ class Overview:
 
 def overview(db: Connection) -> Overview:
     moment = now()
-    counted = select(jobs.c.stage, jobs.c.state, func.count(), func.min(jobs.c.due_at))
-    counted = counted.group_by(jobs.c.stage, jobs.c.state)
-    active = db.execute(counted.where(text(OPEN), (jobs.c.state == "running") | (jobs.c.due_at <= moment))).all()
-    stuck = db.execute(counted.where(text(STUCK))).all()
-    oldest = min((due for _, state, _, due in active if state != "running"), default=moment)
+    counted = select(jobs.c.stage, jobs.c.state, func.count().label("jobs")).group_by(jobs.c.stage, jobs.c.state)
+    due = db.execute(
+        counted.add_columns(func.min(jobs.c.due_at).label("since")).where(text(OPEN), jobs.c.due_at <= moment)
+    ).all()
+    others = [row for state in (RUNNING, STUCK) for row in db.execute(counted.where(text(state)))]
+    oldest = min((row.since for row in due), default=moment)
     recent = (
         select(jobs.c.created_at, jobs.c.finished_at)
         .where(jobs.c.finished_at.is_not(None), jobs.c.stage == "decide", jobs.c.state == "done")
@@ -40,7 +41,7 @@ def overview(db: Connection) -> Overview:
     )
     return Overview(
         received=db.scalar(select(func.max(messages.c.id))) or 0,
-        depth={(stage, state): count for stage, state, count, _ in (*active, *stuck)},
+        depth={(row.stage, row.state): row.jobs for row in (*due, *others)},
         oldest_seconds=(moment - oldest).total_seconds(),
         latencies=sorted((finished - created).total_seconds() for created, finished in db.execute(recent)),
     )

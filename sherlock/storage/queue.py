@@ -73,7 +73,7 @@ def get(db: Connection, job_id: int) -> Entry | None:
     return Entry(**row._mapping) if row else None
 
 
-def history(db: Connection, job_id: int) -> Sequence[Row[Any]]:
+def history(db: Connection, job_id: int) -> Sequence[Row[Any, Any, Any]]:
     """`(at, stage, reason)` of each try that went wrong, oldest first."""
     columns = job_errors.c.at, job_errors.c.stage, job_errors.c.reason
     return db.execute(select(*columns).where(job_errors.c.job == job_id).order_by(job_errors.c.id)).all()

@@ -51,7 +51,7 @@ def save(db: Connection, vault: Vault, user: User) -> None:
 def find(db: Connection, vault: Vault, wanted: Iterable[str]) -> dict[str, User]:
     """The user behind each address that has one, by alias too, and whatever its letter case or plus tag."""
     forms = {address: _forms(address) for address in wanted}
-    rows = db.execute(_FIND, {"all": list({form for pair in forms.values() for form in pair})}) if forms else []
+    rows = db.execute(_FIND, {"all": list({form for pair in forms.values() for form in pair})})
     known = {row.address: _user(vault, row) for row in rows}
     return {address: user for address, (full, bare) in forms.items() if (user := known.get(full) or known.get(bare))}
 

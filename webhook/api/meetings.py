@@ -7,13 +7,13 @@ from apiflask import abort
 from flask import Response
 from pydantic import AliasChoices, AwareDatetime, BaseModel, Field, model_validator
 from pydantic_core import to_json
-from sherlock.service.decide import record_outcome
 from sqlalchemy import Row
 
 from sherlock.errors import InputError
 from sherlock.scheduling.availability import vavailability
 from sherlock.scheduling.constraints import Constraints
 from sherlock.scheduling.meeting import Status
+from sherlock.service.decide import record_outcome
 from sherlock.storage import lists, versions
 from sherlock.storage.database import storable
 from webhook.api.common import CURSOR, Paging, api_blueprint, page
@@ -99,7 +99,7 @@ def get_constraints(meeting_id: str, query: VersionChoice) -> Response:
 
 @blueprint.get("/meetings/<meeting_id>/constraints.ics")
 @blueprint.input(VersionChoice, location="query", arg_name="query")
-@blueprint.output({"type": "string"}, content_type="text/calendar")
+@blueprint.doc(responses={200: {"description": "iCalendar", "content": {"text/calendar": {}}}})
 def get_availability(meeting_id: str, query: VersionChoice) -> Response:
     """Get a meeting's Constraints as RFC 7953 VAVAILABILITY."""
     row = _version(meeting_id, query.version)

@@ -5,6 +5,7 @@ from sqlalchemy import Column, ForeignKey, Index, Integer, Table, Text
 from sherlock.storage.tables.base import Document, Instant, Serial, metadata, partial_index
 
 OPEN = "state IN ('waiting', 'running', 'retrying')"
+RUNNING = "state = 'running'"
 STUCK = "state IN ('retrying', 'failed', 'held')"
 
 jobs = Table(
@@ -28,7 +29,11 @@ jobs = Table(
     Index(None, "meeting_id"),
     partial_index("ix_jobs_open", "stage", "due_at", where=OPEN),
     partial_index("ix_jobs_order", "key", "id", where=OPEN),
+    partial_index("ix_jobs_running", "due_at", where=RUNNING),
     partial_index("ix_jobs_stuck", "id", where=STUCK),
+    partial_index("ix_jobs_stuck_state", "state", "id", where=STUCK),
+    partial_index("ix_jobs_stuck_cause", "cause", "id", where=STUCK),
+    partial_index("ix_jobs_stuck_stage", "stage", "state", where=STUCK),
     partial_index("ix_jobs_finished", "finished_at", where="finished_at IS NOT NULL"),
     sqlite_autoincrement=True,
 )
