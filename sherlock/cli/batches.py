@@ -2,19 +2,21 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from typing import Any, get_args
+from typing import TYPE_CHECKING, Any, cast
 
 import click
 
 from sherlock.cli.inputs import Line, line_batches
 from sherlock.errors import InputError
 from sherlock.message import Message
-from sherlock.reader import Negation, Reader
 from sherlock.reading import Reading
+
+if TYPE_CHECKING:
+    from sherlock.reader import Negation, Reader
 
 negation_option = click.option(
     "--negation",
-    metavar="|".join(get_args(Negation)),
+    metavar="learned|syntax|both",
     envvar="SHERLOCK_NEGATION",
     show_envvar=True,
     default="learned",
@@ -23,11 +25,18 @@ negation_option = click.option(
 )
 
 
+def open_reader(negation: str) -> "Reader":
+    """The reader, imported only now so that help and mistakes in the arguments are answered at once."""
+    from sherlock.reader import Reader
+
+    return Reader(negation=cast("Negation", negation))
+
+
 @dataclass(slots=True)
 class LineReader:
     """Reads files of messages and counts the lines that failed. `defaults` fill the keys that a line leaves out."""
 
-    reader: Reader
+    reader: "Reader"
     defaults: dict[str, str | None] = field(default_factory=dict)
     failures: int = 0
 

@@ -5,12 +5,11 @@ import sys
 
 import click
 
-from sherlock.cli.batches import LineReader, negation_option
+from sherlock.cli.batches import LineReader, negation_option, open_reader
 from sherlock.cli.inputs import records
 from sherlock.errors import InputError
 from sherlock.evaluation.figures import score
 from sherlock.evaluation.spans import Record
-from sherlock.reader import Negation, Reader
 
 _SHOWN = ("available", "unavailable", "yes", "no")
 
@@ -20,7 +19,7 @@ _SHOWN = ("available", "unavailable", "yes", "no")
 @click.argument("predicted", required=False)
 @click.option("--misses", is_flag=True, help="List the misread messages on standard error.")
 @negation_option
-def command(gold: str, predicted: str | None, misses: bool, negation: Negation) -> None:
+def command(gold: str, predicted: str | None, misses: bool, negation: str) -> None:
     """Score the reader on the labelled messages in GOLD, and print the figures as JSON.
 
     PREDICTED is the output of `sherlock parse --jsonl`. Without it, the messages are read now.
@@ -31,7 +30,7 @@ def command(gold: str, predicted: str | None, misses: bool, negation: Negation) 
     if predicted:
         readings = list(records(predicted))
     else:
-        lines = LineReader(Reader(negation=negation))
+        lines = LineReader(open_reader(negation))
         readings = [reading for batch in lines.read(gold) for reading in batch]
         failures = lines.failures
     try:

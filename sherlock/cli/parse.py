@@ -7,12 +7,11 @@ from datetime import UTC, datetime
 
 import click
 
-from sherlock.cli.batches import LineReader, negation_option
+from sherlock.cli.batches import LineReader, negation_option, open_reader
 from sherlock.cli.inputs import as_text, opened
 from sherlock.errors import InputError
 from sherlock.mail import limits
 from sherlock.message import Message, iso_time, zone_named
-from sherlock.reader import Negation, Reader
 
 _HEADER = re.compile(rb"(?:\xef\xbb\xbf)?\s*(?:From .*\n)?(?:[!-9;-~]+:.*\n(?:[ \t].*\n)*){2,}")
 _FROM = re.compile(rb"(?:^|\xbf)From:.*(?:\n[ \t].*)*@", re.I | re.M)
@@ -34,7 +33,7 @@ def command(
     timezone: str | None,
     sent: str | None,
     locale: str | None,
-    negation: Negation,
+    negation: str,
 ) -> None:
     """Show the times that a mail offers and rules out.
 
@@ -45,12 +44,12 @@ def command(
         zone_named(timezone)
     sent_at = iso_time(sent) if sent else None
     if jsonl:
-        lines = LineReader(Reader(negation=negation), {"timezone": timezone, "sent": sent, "locale": locale})
+        lines = LineReader(open_reader(negation), {"timezone": timezone, "sent": sent, "locale": locale})
         for readings in lines.read(file):
             click.echo("".join(f"{json.dumps(reading)}\n" for reading in readings), nl=False)
         sys.exit(1 if lines.failures else 0)
     message = _message(file, timezone or _machine_zone(), sent_at, locale)
-    reading = Reader(negation=negation).read(message)
+    reading = open_reader(negation).read(message)
     if as_json:
         click.echo(json.dumps(reading.to_json() | {"text": message.text}))
     else:

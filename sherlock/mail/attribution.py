@@ -133,11 +133,13 @@ def _sentence(lines: Sequence[str], above_quote: bool) -> Opening | None:
 
 def _attribution(text: str, length: int, above_quote: bool) -> Opening | None:
     wrote, email, dated = _WROTE.search(text), _EMAIL.search(text), _DATE.search(text) or _YEAR.search(text)
-    if above_quote:
-        is_opening = wrote or (email and dated)
-    else:
-        is_stamped = dated and (email or _CLOCK.search(text))
-        is_opening = (wrote and is_stamped) or (email and text.endswith("wrote:")) or (dated and text.endswith(">:"))
+    is_stamped = dated and (email or _CLOCK.search(text))
+    is_opening = (
+        (above_quote and (wrote or (email and dated)))
+        or (wrote and is_stamped)
+        or (email and text.endswith("wrote:"))
+        or (dated and text.endswith(">:"))
+    )
     name = _CLOCK.split(text[: wrote.start()] if wrote else text)[-1]
     return Opening(length, _author(text if email else name), text) if is_opening else None
 

@@ -17,7 +17,7 @@ from sherlock.mail import limits
 
 Automatic = Literal["auto-reply", "bounce", "list"]
 
-_HEADER_END = re.compile(rb"(?:\A|\n)\r?\n")
+_HEADER_END = re.compile(rb"(?:\A|\n)(?![!-9;-~]*:|[ \t]|From )(?:\r?\n)?")  # Before a line that is no field.
 _ENCODED_WORDS = re.compile(r"=\?[\w*-]+\?[bqBQ]\?[^?]*\?=(?: =\?[\w*-]+\?[bqBQ]\?[^?]*\?=){0,50}")
 _MESSAGE_ID = re.compile(r"<[^<>\s]+>")
 _ADDRESS = re.compile(r"[\w.!#$%&'*+/=?^`{|}~-]{1,200}@[\w.-]{1,253}")
@@ -72,6 +72,8 @@ def read_headers(raw: bytes) -> Headers:
 def split_mail(raw: bytes) -> tuple[Fields, int]:
     """A whole mail's header fields and the offset of its body."""
     limits.enforce(len(raw), limits.MAX_MAIL_BYTES, "bytes")
+    if b"\n" not in raw and b"\r" in raw:
+        raise InputError("The mail's lines end in bare carriage returns. Save it with CRLF or LF line ends.")
     fields, body = split_part(raw, len(raw) - len(raw.lstrip(b"\xef\xbb\xbf\r\n")), len(raw))
     if not fields:
         raise InputError("This is not an email: it does not begin with header lines such as From and Subject.")

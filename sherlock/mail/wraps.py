@@ -32,7 +32,9 @@ def unwrapped(lines: list[str]) -> str:
     width = max((len(line) for line in trimmed if "://" not in line), default=0)
     full = {number for number, line, word in breaks if len(line) + 1 + len(word) > width}
     # One line is always the longest, so an unusual width takes more to believe.
-    joined = full if width in _USUAL_WIDTHS or (width in _POSSIBLE_WIDTHS and len(full) > 2) else set()
+    joined = set(full) if width in _USUAL_WIDTHS or (width in _POSSIBLE_WIDTHS and len(full) > 2) else set()
+    if width in _POSSIBLE_WIDTHS and any(line[:1].isupper() for line in lines):
+        joined |= {number for number, _, word in breaks if number in full and word.islower() and word[0].isalpha()}
     joined |= {number for number, line, word in breaks if _splits_a_phrase(line.rpartition(" ")[2], word)}
     return "".join(line + (" " if number in joined else "\n") for number, line in enumerate(lines))[:-1]
 
@@ -46,4 +48,4 @@ def _is_meant(line: str, following: str) -> bool:
 
 def _splits_a_phrase(last: str, first: str) -> bool:
     is_date = first[0].isdigit() and _MONTH.fullmatch(last)
-    return bool(is_date or _LEADS_ON.fullmatch(last) or _FOLLOWS_ON.fullmatch(first))
+    return bool(is_date or _LEADS_ON.fullmatch(last.lower()) or _FOLLOWS_ON.fullmatch(first))

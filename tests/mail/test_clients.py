@@ -100,7 +100,7 @@ def test_the_quoted_message_becomes_earlier(client):
     ]
 
 
-@pytest.mark.parametrize("width", range(60, 81))
+@pytest.mark.parametrize("width", [*range(30, 60, 5), *range(60, 81)])
 def test_hard_wraps_are_undone(width):
     assert to_read(raw_mail(textwrap.fill(f"{REQUEST} {REQUEST}", width))).text == f"{REQUEST} {REQUEST}"
 

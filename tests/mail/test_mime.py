@@ -46,6 +46,10 @@ def test_headers_are_decoded_and_normalised():
     assert headers.date == datetime(2027, 3, 2, 14, 15, tzinfo=UTC)
 
 
+def test_a_body_with_no_blank_line_above_it_is_not_lost():
+    assert read_mail(b"From: ada@example.com\nCan we meet?\n\nAda").text == "Can we meet?\n\nAda"
+
+
 def test_two_senders_are_none():
     assert read_headers(raw_mail(From="a@example.com, b@example.com")).sender is None
 
@@ -95,6 +99,7 @@ def test_a_mail_without_a_date_needs_one_given():
 @pytest.mark.parametrize(
     ("make", "cause"),
     [
+        (lambda: raw_mail().replace(b"\n", b""), "carriage returns"),
         (lambda: b"just some words", "not an email"),
         (lambda: raw_mail(b"x" * limits.MAX_MAIL_BYTES), "bytes, which"),
         (lambda: raw_mail(Subject="x" * limits.MAX_HEADER_BYTES), "bytes of header"),

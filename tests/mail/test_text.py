@@ -83,6 +83,7 @@ def test_the_senders_own_words_stay(text):
     [
         ("Shall we say March\n9 then?", True),
         ("Tuesday at 2\npm works", True),
+        ("Could we take an hour on Friday? Nothing\nbefore 10.", True),
         ("I could do Tuesday\nat 2", True),
         ("could do monday or tuesday this time\nwednesday no good", False),
         ("Tuesday 9 March, 10:00 to 11:00 in the large room on the first floor\nWednesday 10 March, 14:00", False),
