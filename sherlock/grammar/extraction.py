@@ -8,7 +8,7 @@ from sherlock.grammar import rules, zones
 from sherlock.grammar import tree as t
 from sherlock.grammar.engine import Grammar, Match, Parser
 from sherlock.grammar.facets import kind
-from sherlock.grammar.lexicon import FILLERS, TABLES, words
+from sherlock.grammar.lexicon import TABLES, words
 from sherlock.grammar.lookalikes import disambiguate
 from sherlock.grammar.runs import LINKS, longest_run
 from sherlock.grammar.tokens import OTHER, Tokens, key_table, tokenise
@@ -37,9 +37,6 @@ class Expression:
 
 
 def _steps(match: Match, depth: int) -> Iterator[str]:
-    if len(match.children) == 1 and match.children[0].value is match.value:
-        yield from _steps(match.children[0], depth)
-        return
     yield f"{'  ' * depth}{match.rule}: {match.value!r}"
     for child in match.children:
         yield from _steps(child, depth + 1)
@@ -51,22 +48,21 @@ class Scanner:
     def __init__(self, grammar: Grammar, category: str, read: Callable[[Parser, int], Match | None]) -> None:
         self._grammar = grammar
         self._table = key_table(grammar.vocabulary | LINKS)
-        self._openers = grammar.openers(f"<{category}>")
+        self._category = category
         self._read = read
 
     def scan(self, text: str, day_first: bool = False) -> tuple[Tokens, list[Match]]:
         """A text's tokens, and the matches among them."""
         tokens = tokenise(text, self._table, day_first)
         disambiguate(tokens)
-        parser, keys, openers = Parser(self._grammar, tokens), tokens.keys, self._openers
+        parser = Parser(self._grammar, tokens)
         found, free = [], 0
-        for start in [
-            i for i, key in enumerate(keys) if key in openers and (key not in FILLERS or keys[i + 1] != OTHER)
-        ]:
-            if start >= free and (match := self._read(parser, start)):
-                found.append(match)
-                free = match.end
+        for start in parser.starts(self._category):
+            if start >= free:
                 parser.forget()
+                if match := self._read(parser, start):
+                    found.append(match)
+                    free = match.end
         return tokens, found
 
 

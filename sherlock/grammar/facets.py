@@ -100,11 +100,13 @@ def _joint(*nodes: t.Node) -> Facet:
 
 def points_back(tree: t.Node) -> bool:
     """Whether a tree needs an anchor: a time named earlier."""
-    return any(
-        (isinstance(node, t.Period) and node.anchored)
-        or (isinstance(node, t.Point) and node.name in ("then", "same time"))
-        for node in t.walk(tree)
-    )
+    return any(map(_is_anaphor, t.walk(tree)))
+
+
+def _is_anaphor(node: t.Node) -> bool:
+    if isinstance(node, t.Period):
+        return node.anchored
+    return isinstance(node, t.Point) and node.name in ("then", "same time")
 
 
 def _is_past(node: t.Node) -> bool:
@@ -120,13 +122,16 @@ def _is_past(node: t.Node) -> bool:
 
 def kind(tree: t.Node) -> str:
     """The member of `KINDS` that describes a tree."""
-    if any(map(_is_past, t.walk(tree))):
+    nodes = list(t.walk(tree))
+    if any(map(_is_past, nodes)):
         return "past"
-    if points_back(tree):
+    if any(map(_is_anaphor, nodes)):
         return "anaphor"
     parts = t.parts_of(tree)
     if any(isinstance(part, t.Every) for part in parts):
         return "recurrence"
+    if len(parts) == 1:
+        return _simple_kind(tree)
     found = facets(tree)
     days = found.day or found.period
     if days and found.time:

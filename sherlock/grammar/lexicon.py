@@ -125,13 +125,3 @@ SPELLINGS = (
     | {variant: word for word, variants in _VARIANTS.items() for variant in variants.split()}
     | ABBREVIATIONS
 )
-
-# Words that make up no time expression by themselves.
-FILLERS = words(
-    """the a an this that these those of in on at to from for by and or with within i my your our their his her any
-    all each every other some few several couple more less than no not as about around say so just over under up out
-    after before until through between since starting beginning start end ending next last past following previous
-    same new good early late later earlier first second third one half most much part rest whole entire full long
-    work working business time point thing close away back off once per ago prior least only very is be it 's
-    , - . / ( ) : | ~ + ¶"""
-)

@@ -37,12 +37,14 @@ _FOLLOWERS = words(
     meeting call slot lesson appointment session rather has have had be been"""
 )
 _SUSPECTS = words("may march sat sun wed mar jan april june august tu time a p m") | frozenset(zones.ABBREVIATIONS)
+_SUSPECT_KEYS = NUMERIC | {"am", "pm"}
 
 
 def disambiguate(tokens: Tokens) -> None:
     """Change the keys of tokens that their neighbours show to be something else."""
     keys = tokens.keys
-    for i, word in enumerate(tokens.words):
+    for i in [i for i, word in enumerate(tokens.words) if word in _SUSPECTS or keys[i] in _SUSPECT_KEYS]:
+        word = tokens.words[i]
         if keys[i] in NUMERIC:
             if _is_label(tokens, i):
                 keys[i] = OTHER
@@ -52,8 +54,10 @@ def disambiguate(tokens: Tokens) -> None:
             _reconsider(tokens, i, word)
         elif keys[i] in ("am", "pm") and keys[i + 1] in (OTHER, "new") and keys[i - 1] in NUMERIC:
             _mark_unlisted_zone(tokens, i + 1)
-        elif word[:1] == "@" and word[1:]:
-            _mask_address(tokens, i)
+    if "@" in tokens.text:
+        for i, word in enumerate(tokens.words):
+            if word[:1] == "@" and word[1:]:
+                _mask_address(tokens, i)
 
 
 def _is_label(tokens: Tokens, i: int) -> bool:
@@ -181,7 +185,7 @@ def ends_freely(tokens: Tokens, start: int, end: int) -> bool:
 def counts_nothing(tokens: Tokens, start: int, end: int) -> bool:
     """The weaker test for a number that other words already mark as a time: no plural or street follows."""
     after = tokens.word(end)
-    if tokens.key(end - 1) not in NUMERIC and tokens.key(end - 1) not in NUMBERS:
+    if tokens.key(end - 1) == "#:#" or (tokens.key(end - 1) not in NUMERIC and tokens.key(end - 1) not in NUMBERS):
         return True
     if ends_freely(tokens, start, end):
         return True

@@ -100,6 +100,8 @@ def _time_value(tree: t.Node, dial: Dial) -> str:
 def _set_value(every: t.Every, clock: str) -> str:
     if len(every.weekdays) == 1 and every.interval == 1 and every.unit == "week":
         return f"XXXX-WXX-{every.weekdays[0] + 1}{clock}"
+    if every.weekdays == (5, 6) and every.interval == 1:
+        return "XXXX-WXX-WE"
     if clock and every.unit == "day":
         return f"XXXX-XX-XX{clock}"
     return duration_value(t.Duration(every.interval, every.unit))

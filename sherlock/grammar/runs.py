@@ -9,6 +9,8 @@ from sherlock.grammar.tokens import OTHER, Tokens
 
 LINKS = words(", - : ; ( ) | 's at on of in for during over say time t")
 _PAUSES = words(", - : ; ( |")
+_STOPS = frozenset((OTHER, "", ".", "or", "and"))
+_READINGS = 3  # of the first piece that are tried, longest first
 _MOST_PIECES = 8
 _LONGEST_LINK = 4  # tokens
 _WIDEST_LINK = 6  # characters, spaces aside
@@ -68,11 +70,19 @@ def _slots(tree: t.Node) -> set[str]:
 def longest_run(parser: Parser, start: int) -> Match | None:
     """The longest expression that begins at a token."""
     best = None
-    for piece in sorted(parser.matches("piece", start), key=lambda match: -match.end):
+    for piece in sorted(parser.matches("piece", start), key=lambda match: -match.end)[:_READINGS]:
         run = _extended(parser, piece)
         if best is None or run.end > best.end:
             best = run
+        if _is_complete(parser.tokens, best.end):
+            break
     return best
+
+
+def _is_complete(tokens: Tokens, end: int) -> bool:
+    """Whether a run stops where no other reading of its first piece would have gone on."""
+    key = tokens.key(end + 1) if tokens.keys[end] in (",", ";") else tokens.keys[end]
+    return key in _STOPS or key in WEEKDAYS
 
 
 def _extended(parser: Parser, first: Match) -> Match:
@@ -177,7 +187,9 @@ def _joins_across_pause(tokens: Tokens, filled: set[str], adding: set[str], piec
     if "weekday" in adding and "near day" in filled and "date" not in adding:
         return after not in ("or", "and") and not (after == "," and then in WEEKDAYS)
     if not has_day and not adding.isdisjoint(_DAYS):
-        clock_follows = tokens.key(piece.end) in NUMERIC or (after in ("at", ":", "-", "from") and then in NUMERIC)
+        clock_follows = (tokens.key(piece.end) in NUMERIC and "\n" not in tokens.gap(piece.end)) or (
+            after in ("at", ":", "-", "from") and then in NUMERIC
+        )
         heads_line = "\n" in tokens.gap(piece.start) and (after in (":", "-", "|") or "\t" in tokens.gap(piece.end))
         return not clock_follows and not heads_line
     return True

@@ -11,8 +11,8 @@ OTHER = "?"  # The key of a token that plays no part in any time.
 WRAPPED_LINE = 55  # A line this long may have been broken by the mail program rather than by its writer.
 
 _TOKEN = re.compile(
-    r"""(
-      [ap]\.\ ?m\b\.? | w/[cbe]\b | o'\ ?clock | b4\b | x-mas | (?:https?://|www\.)\S+ | [^\W\d]+
+    r"""(?!\ )(
+      [a-z]{3,}+(?![\w:.-]) | [ap]\.\ ?m\b\.? | w/[cbe]\b | o'\ ?clock | b4\b | x-mas | (?:https?://|www\.)\S+ | [^\W\d]+
     | (?=[0-9(+]) (?:
           \+[0-9][0-9 ()-]{7,16}[0-9]
         | (?:1[-.])? \(?[0-9]{3}(?:\)\ ?-?|[ ./-]) [0-9]{3}[ .-][0-9]{4}
@@ -133,7 +133,11 @@ def _absorb_stops(tokens: Tokens) -> None:
         i
         for i, word in enumerate(words)
         if word == "."
-        and (words[i - 1] in ABBREVIATIONS or (keys[i - 1] in WEEKDAYS and keys[i + 1] in MONTHS))
+        and (
+            words[i - 1] in ABBREVIATIONS
+            or (keys[i - 1] in ("am", "pm") and keys[i + 1] in ("-", "to"))
+            or (keys[i - 1] in WEEKDAYS and keys[i + 1] in MONTHS)
+        )
         and (not tokens.written(i + 1)[:1].isupper() or keys[i + 1] in MONTHS)
     }
     if stops:

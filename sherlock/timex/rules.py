@@ -103,8 +103,35 @@ def _ends_clause(tokens: Tokens, start: int, end: int) -> bool:
     return not tokens.word(end).isalnum()
 
 
+def _is_no_rate(tokens: Tokens, start: int, end: int) -> bool:
+    """Whether "a year" is a length, as it is not in "$5 a year"."""
+    before = tokens.word(start - 1)
+    counted = before[-1:].isdigit() or before in _AMOUNTS
+    return not (counted and end - start == 2 and tokens.word(start) in ("a", "an"))
+
+
 def _is_plural(tokens: Tokens, start: int, end: int) -> bool:
     return tokens.word(end - 1).endswith("s")
+
+
+def _beside(unit: str, offset: int) -> t.Period | None:
+    return None if unit in t.MINUTES else t.Period(unit, offset, anchored=True)
+
+
+def _is_half(tokens: Tokens, start: int, end: int) -> bool:
+    return "half" in tokens.words[start:end]
+
+
+def _is_season(tokens: Tokens, start: int, end: int) -> bool:
+    return tokens.word(end - 1) in ("spring", "summer", "autumn", "fall", "winter")
+
+
+def _ordinal_unit(index: int, unit: str) -> t.Node:
+    return t.Period("day" if unit == "night" else unit)
+
+
+def _is_some_day(tokens: Tokens, start: int, end: int) -> bool:
+    return tokens.word(start - 1) in ("will", "ll", "would", "may", "might", "could") or tokens.word(end) in ("i", "we")
 
 
 def _in_week(day: t.Node, which: str) -> t.Node:
@@ -120,6 +147,7 @@ def _after_month(tokens: Tokens, start: int, end: int) -> bool:
 
 
 _NOT_BEFORE_UNIT = words("old good bad my his her their our your those glory office working opening")
+_AMOUNTS = words("million billion cents dollars percent barrels times")
 _DECADES = {word[:-1] + "ies": tens for word, tens in TENS.items()}
 _EDGE = "{early|late|earlier|later}"
 _YEAR_AGO = "the? comparable|corresponding? year -? ago|earlier"
@@ -147,6 +175,14 @@ _NEWS = (
         "the next|past|last <number> to|or <number> <units>",
         lambda *a: _vague(a[2]),
     ),
+    Rule("whole", "the previous year", "the previous|preceding|prior <unit>", lambda unit: _beside(unit, -1)),
+    Rule("whole", "that same year", "that|this same|very <unit>", lambda unit: _beside(unit, 0)),
+    Rule(
+        "whole", "the past half century", "the past|last|next <length>", lambda length: t.Stretch(length, -1), _is_half
+    ),
+    Rule("whole", "the whole summer", "the whole|entire <yearly>"),
+    Rule("whole", "that summer", "that <yearly>", guard=_is_season),
+    Rule("vague_amount", "so many", "so|too many", lambda: 3),
     Rule("day", "last May 5", "last|this|next <date>"),
     Rule("whole", "the latest year", "the latest fiscal? year", lambda: t.Period("year", -1)),
     Rule("whole", "the 1988 third quarter", "the <year> <yearly>", t.combine),
@@ -193,7 +229,6 @@ _NEWS = (
     Rule("timex", "part of a named day", "<dated_part>"),
     Rule("timex", "clock", "<zoned>"),
     Rule("timex", "part of the day", "<day_part>", guard=_is_not_a_name),
-    Rule("timex", "duration", "<duration>"),
     Rule("timex", "the end of a range", "<digits>", lambda n: t.Date(n) if 0 < n < 32 else None, _after_month),
     Rule("timex", "Friday night", "<day> <part_word>", lambda day, part: t.combine(day, t.DayPart(part))),
     Rule(
@@ -235,6 +270,12 @@ _NEWS = (
     Rule("timex", "a while ago", "a long? while|time ago|back", lambda: _PAST),
     Rule("timex", "this time last year", "this time <period>"),
     Rule("timex", "all night long", "all <part_word> long", t.DayPart),
+    Rule("timex", "the second day", "the? <ordinal> straight|consecutive? {day|night|week|month|year}", _ordinal_unit),
+    Rule("timex", "twice a week", "twice a|per <unit>", t.Every),
+    Rule("timex", "one day", "one day", lambda: _FUTURE, _is_some_day),
+    Rule("timex", "someday", "someday", lambda: _FUTURE),
+    Rule("timex", "a later date", "a later|future date", lambda: _FUTURE),
+    Rule("timex", "duration", "<duration>", guard=_is_no_rate),
     Rule("timex", "now", "right? now", lambda: _NOW),
     Rule("timex", "currently", "currently|nowadays|presently", lambda: _NOW),
     Rule("timex", "these days", "these days", lambda: _NOW),

@@ -45,7 +45,7 @@ def prevailing_tense(tokens: Tokens) -> int:
 
 def tense(tokens: Tokens, start: int, end: int) -> int:
     """The tense of the nearest verb before some tokens in their sentence, or else of the first one after them."""
-    if tokens.word(start - 1) == "until" and tokens.word(start - 2).endswith("ed"):
+    if tokens.word(start - 1) == "until" and tokens.word(start - 2).endswith(("ed", "days", "weeks")):
         return FUTURE
     before = range(start - 1, max(start - _REACH, -1), -1)
     after = range(end, min(end + _REACH, len(tokens.starts)))

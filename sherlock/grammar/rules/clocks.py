@@ -4,12 +4,13 @@ import re
 from dataclasses import replace
 
 from sherlock.grammar.engine import Rule
-from sherlock.grammar.lexicon import words
+from sherlock.grammar.lexicon import NUMBERS, words
 from sherlock.grammar.lookalikes import counts_nothing
 from sherlock.grammar.tokens import Tokens
 from sherlock.grammar.tree import Clock, DayPart, Point
 
 _BEFORE_MILITARY = words("at from to - until between and or before after by around about , say")
+_BEFORE_ONE = words("at after before until by from between around about say")
 _GREETINGS = words("good g")
 _LONGEST_MEETING = 6  # hours: "2h" is a length and "14h" a time
 
@@ -59,6 +60,13 @@ def _is_round(tokens: Tokens, start: int, end: int) -> bool:
 
 def _after_at(tokens: Tokens, start: int, end: int) -> bool:
     return tokens.word(start - 1) in ("at", "say", "about", "around")
+
+
+def _is_no_pronoun(tokens: Tokens, start: int, end: int) -> bool:
+    """Whether "one" is an hour, as it is not in "the Friday one"."""
+    ranged = tokens.key(start - 1) in ("-", "to", "and", "or") and tokens.key(start - 2) in (*NUMBERS, "noon")
+    led = tokens.word(start - 1) in _BEFORE_ONE or tokens.word(end) in ("o'clock", "ish", "sharp")
+    return tokens.words[start] != "one" or ranged or led
 
 
 def _no_greeting(tokens: Tokens, start: int, end: int) -> bool:
@@ -113,7 +121,7 @@ RULES = (
     Rule("whole_hour", "noon", "noon", lambda: Clock(12, settled=True)),
     Rule("spoken_minutes", "minutes", "<number> minutes?", lambda n: n if 10 <= n < 60 or n == 0 else None),
     Rule("spoken_minutes", "oh five", "oh <digit_word>"),
-    Rule("bare_clock", "bare hour", "<hour>", lambda hour: _bare(clock(hour)) if hour else None),
+    Rule("bare_clock", "bare hour", "<hour>", lambda hour: _bare(clock(hour)) if hour else None, _is_no_pronoun),
     Rule("bare_clock", "dotted time", "{#.#}", lambda text: _bare(_digits(text))),
     Rule("bare_clock", "time without a colon", "{###|####}", lambda text: _bare(_digits(text)), _is_round),
     Rule("bare_clock", "spoken time", "<hour_word> -? <spoken_minutes>", clock),

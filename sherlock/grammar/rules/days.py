@@ -56,6 +56,13 @@ def _is_day(tokens: Tokens, start: int, end: int) -> bool:
     return tokens.key(end - 1) not in NUMBERS or not (after in _CLOCK_MARKS or after in PLURAL_UNITS or after == "hour")
 
 
+def _leads_month(tokens: Tokens, start: int, end: int) -> bool:
+    """Whether a number goes with the month after it, and does not end the sentence or line before."""
+    parted = "\n" in tokens.gap(end - 1) or (tokens.key(end - 2) == "." and tokens.gap(end - 1))
+    has_own_day = tokens.key(end) in DIGITS or tokens.key(end) in ORDINAL_DIGITS
+    return not parted or not (has_own_day or (tokens.key(end - 1) == "may" and tokens.key(end - 2) == "."))
+
+
 def _no_fraction(tokens: Tokens, start: int, end: int) -> bool:
     if tokens.words[start] in ("1/8", "3/8", "5/8", "7/8") and tokens.key(start - 1) in (*DIGITS, "###"):
         return False
@@ -67,13 +74,14 @@ def _no_fraction(tokens: Tokens, start: int, end: int) -> bool:
 
 
 def _is_dotted_date(tokens: Tokens, start: int, end: int) -> bool:
-    """ "30.08." is a date; so is "30.08" where the day comes first, since it cannot be a time."""
+    """Whether "30.08" or "10.09." stands where a date would, and would make an odd time of day."""
     day, month = tokens.words[start].split(".")
-    closed = tokens.word(end) == "." and not tokens.gap(end) and len(day) == len(month) == 2 and month != "00"
-    led = tokens.word(start - 1) in ("on", "from", "until") or tokens.word(start - 1) in WEEKDAYS
-    if int(day) > 24 or len(month) == 1:
-        return led and (tokens.day_first or tokens.word(start - 1) in WEEKDAYS or closed)
-    return closed and (month not in ("05", "10") or tokens.word(start - 1) in ("on", "until")) and led
+    before = tokens.word(start - 1)
+    if before not in ("on", "from", "until", "to", "-") and before not in WEEKDAYS:
+        return False
+    if end - start == 2:
+        return len(day) == len(month) == 2 and (int(month) % 5 > 0 or int(day) > 24 or before == "on")
+    return (int(day) > 24 or len(month) == 1 or before == "on") and (tokens.day_first or before in WEEKDAYS)
 
 
 def _is_lone_ordinal(tokens: Tokens, start: int, end: int) -> bool:
@@ -93,7 +101,7 @@ def _in_date_list(tokens: Tokens, start: int, end: int) -> bool:
         if tokens.key(edge) not in _LIST_MARKS:
             continue
         for i in range(edge, edge + step * _LONGEST_LIST, step):
-            key = tokens.key(i)
+            key = tokens.keys[i]
             if key in MONTHS and (tokens.key(i - step) not in _LIST_MARKS or tokens.key(i - step) == "of"):
                 hours_follow = tokens.key(end) in ("-", "to", "until") and tokens.key(edge) == ","
                 lone = step < 0 and start - i == 3 and tokens.key(edge) == "," and tokens.key(end) not in _LIST_MARKS
@@ -111,6 +119,8 @@ def _cannot_be_hour(tokens: Tokens, start: int, end: int) -> bool:
     """Whether the number in "Wednesday 15" is a day."""
     if tokens.key(end) in ("at", "between", "from") or (tokens.key(end) == "," and tokens.key(end + 1) == "####"):
         return tokens.key(end + 1) != "the"
+    if tokens.key(end) in ("or", "and", ",", "to", "-") and tokens.key(end + 1) in WEEKDAYS:
+        return tokens.key(end + 3) in MONTHS
     return DIGITS[tokens.keys[end - 1]] > 12 and _is_day(tokens, start, end) and tokens.key(end) not in ("-", "to")
 
 
@@ -141,7 +151,7 @@ _SIGNS = {"after": 1, "from": 1, "following": 1, "before": -1, "prior": -1}
 RULES = (
     Rule("date", "month and day", "<month_name> -|/|.? the? <day_number>", _month_first, _is_day),
     Rule("date", "month, day and year", "<month_name> -|/? the? <day_number> ,|of|-|/|in? <year_number>", _month_first),
-    Rule("date", "day and month", "the? <day_number> day? of|-|/|.? <month_name>", _date),
+    Rule("date", "day and month", "the? <day_number> day? of|-|/|.? <month_name>", _date, _leads_month),
     Rule(
         "date", "day, month and year", "the? <day_number> day? of|-|/|.? <month_name> ,|of|-|/|in? <year_number>", _date
     ),
@@ -154,7 +164,7 @@ RULES = (
     Rule("date", "2027-Mar-12", "<year_number> -|/ <month_name> -|/ <day_number>", lambda y, m, d: _date(d, m, y)),
     Rule("date", "day and month in digits", "{#/#}", _pair, _no_fraction),
     Rule("date", "digits and a year", "{#/#} , <year_number>", _pair),
-    Rule("date", "dotted day and month", "{#.#}", _pair, _is_dotted_date),
+    Rule("date", "dotted day and month", "{#.#} .?", _pair, _is_dotted_date),
     Rule("date", "date in digits", "{#/#/#}", _triple),
     Rule("date", "the 16th", "the? <ordinal_digits>", Date, _is_lone_ordinal),
     Rule("date", "the sixteenth", "the <ordinal>", lambda n: Date(n) if n <= 31 else None, _is_lone_ordinal),

@@ -9,6 +9,7 @@ from sherlock.grammar.rules.numbers import YEARS
 from sherlock.grammar.tokens import Tokens
 from sherlock.grammar.tree import (
     MINUTES,
+    AnyOf,
     Around,
     DayPart,
     Duration,
@@ -20,6 +21,7 @@ from sherlock.grammar.tree import (
     Period,
     Point,
     Stretch,
+    Weekday,
     Which,
     Year,
     combine,
@@ -75,6 +77,10 @@ def _half(index: int, of: Node) -> Node:
 
 def _nth(index: int | None, unit: str, of: Node | None, count: int = 1) -> Nth | None:
     return None if unit in MINUTES or unit == "night" else Nth(index or -1, unit, of, count)
+
+
+def _either_nth(first: int, second: int, unit: str, of: Node) -> AnyOf | None:
+    return AnyOf((Nth(first, unit, of), Nth(second, unit, of))) if _nth(first, unit, of) else None
 
 
 def _this_part(offset: int, part: Node, anchored: bool = False) -> Node:
@@ -154,6 +160,7 @@ RULES = (
         lambda n: Year(n * 100 - 100, "century") if 1 < n < 30 else None,
     ),
     Rule("whole", "the coming week", "the|this? coming|upcoming week", lambda: Period("week", 1)),
+    Rule("whole", "the coming weekend", "the|this? coming|upcoming weekend", lambda: Around("weekend", Weekday(5))),
     Rule("whole", "the past week", "the past|last <unit>", lambda unit: Stretch(Duration(1, unit), -1), _is_whole),
     Rule("whole", "next week", "the|this? <which> <unit>", _relative),
     Rule("whole", "this week's", "{this|next} weeks", lambda which: _relative(which, "week")),
@@ -188,6 +195,7 @@ RULES = (
         "whole", "the last two weeks", "the|these? last|past|previous <counted>", lambda n: Stretch(n, -1), _is_no_verb
     ),
     Rule("whole", "the first week of", "the? <ordinal> full? <unit> of|in <whole>", _nth),
+    Rule("whole", "the first or third week of", "the? <ordinal> or|and <ordinal> <unit> of|in <whole>", _either_nth),
     Rule(
         "whole", "the last week of", "the? last|final full? <unit> of|in <whole>", lambda unit, of: _nth(None, unit, of)
     ),

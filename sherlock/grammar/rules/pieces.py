@@ -24,6 +24,7 @@ _ASKS_FOR_MINUTES = words("quick need grab find spare book just")
 _PHRASE_ENDS = words("is works would if so but i we and or please for should suits on though then")
 _COMES_EARLY = words("leave leaving left arrive arriving in be work working stay staying up out running")
 _VISITS = words("come coming came stop stopping stopped drop dropping dropped swing swinging pop popping")
+_CLAUSE_VERBS = words("is was works doesn isn")
 _NOW, _THEN = Point("now"), Point("then")
 
 
@@ -31,8 +32,10 @@ def _is_bound(tokens: Tokens, start: int, end: int) -> bool:
     """Whether a relation bounds its time, as it does not in "moved from Monday" or "since Monday is a holiday"."""
     if tokens.key(start) == "by":
         return tokens.word(start - 1) not in _VISITS and tokens.word(start - 2) not in ("stop", "drop", "swing")
+    if tokens.key(start) == "from" and tokens.word(start - 1) in ("apart", "aside", "choose", "pick"):
+        return False
     if tokens.key(start) == "since":
-        return tokens.word(end) not in ("is", "was", "works", "doesn", "isn")
+        return _CLAUSE_VERBS.isdisjoint(tokens.words[end : end + 3])
     return tokens.key(start) not in ("from", "until") or not follows_a_move(tokens, start)
 
 
@@ -105,12 +108,14 @@ RULES = (
     Rule("relation", "up to", "up|through to", lambda: "through"),
     Rule("relation", "up to and including", "up? to|until and including", lambda: "through"),
     Rule("relation", "up until", "up until", lambda: "until"),
+    Rule("relation", "until on or about", "until on or about|around", lambda: "until"),
     Rule("relation", "until after", "until after", lambda: "through"),
     Rule("limit", "time", "at? <time>", guard=counts_nothing),
     Rule("limit", "part of the day", "<day_part>"),
     Rule("limit", "day", "<day_point>"),
     Rule("limit", "tomorrow, the 5th", "<near_day> ,? <day>", combine),
     Rule("limit", "moment", "<day_then_time>"),
+    Rule("limit", "moment and its date", "<day_then_time> ,? <date>", combine),
     Rule("limit", "offset", "<offset>"),
     Rule("limit", "then", "then", lambda: _THEN),
     Rule("piece", "range of days", "<days>"),
@@ -133,6 +138,8 @@ RULES = (
     Rule("piece", "starting at", "starting|beginning|commencing at <time>", guard=counts_nothing),
     Rule("piece", "span", "<span>"),
     Rule("piece", "bound", "<relation> <limit>", Bound, _is_bound),
+    Rule("piece", "until Friday inclusive", "until|through <limit> (? inclusive )?", lambda day: Bound("through", day)),
+    Rule("piece", "days inclusive", "<days> (? inclusive )?"),
     Rule("piece", "after that", "{after|before} that", lambda relation: Bound(relation, _THEN), _stops),
     Rule("piece", "onwards", "from? <limit> onwards", _from),
     Rule("piece", "from then on", "from <limit> on|forward", _from, _stops),
@@ -140,7 +147,9 @@ RULES = (
     Rule("piece", "or earlier", "<limit> or earlier|before|sooner", _by, _stops),
     Rule("piece", "at the latest", "by? <limit> at the latest", _by),
     Rule("piece", "at the earliest", "<limit> at the earliest", _from),
-    Rule("piece", "Thu PM", "<day> -? {am|pm}", lambda day, meridiem: combine(day, half_day(meridiem)), _is_meridiem),
+    Rule(
+        "piece", "Thu PM", "<day> -|(? {am|pm} )?", lambda day, meridiem: combine(day, half_day(meridiem)), _is_meridiem
+    ),
     Rule("piece", "Thursday eve", "<weekday> eve", lambda day: combine(day, DayPart("evening"))),
     Rule("piece", "later today", "later|earlier on|in? <near_day>"),
     Rule("piece", "all of a day", "the? all|most|much|rest|remainder of? <day>"),

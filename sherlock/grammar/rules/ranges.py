@@ -59,7 +59,9 @@ def _is_hours(tokens: Tokens, start: int, end: int) -> bool:
     if tokens.word(start - 1) == "at" and tokens.word(start) in ("five", "ten") and tokens.word(start + 1) == "to":
         return False
     led = tokens.word(start) in ("from", "between") or tokens.word(start - 1) == "at"
-    bare = tokens.key(end - 1) in NUMERIC and tokens.key(end - 1) not in ("#:#", "#.#")
+    if tokens.key(end - 1) in ("#:#", "#.#"):
+        return tokens.key(end) not in ("hours", "minutes") and _is_range(tokens, start, end)
+    bare = tokens.key(end - 1) in NUMERIC
     return (ends_freely if bare and not led else counts_nothing)(tokens, start, end) and _is_range(tokens, start, end)
 
 
@@ -106,6 +108,10 @@ def _paired(first: int, second: int, date: Date, other: Date | int) -> AnyOf:
     date = date if date.month else replace(other, day=date.day)
     other = other if other.month else replace(date, day=other.day)
     return AnyOf((combine(Weekday(first), date), combine(Weekday(second), other)))
+
+
+def _covering(unit: str, days: Node) -> Node:
+    return days if unit == "weekend" else Around(unit, days)
 
 
 def _lasting(length: Duration, day: Node) -> Nth | None:
@@ -159,7 +165,7 @@ RULES = (
     Rule("days", "two weekdays and their dates", f"{_TWO_WEEKDAYS} <date> and|/|or <date>", _paired),
     Rule("days", "two weekdays and their days", f"{_TWO_WEEKDAYS} <date> and|/|or <day_number>", _paired),
     Rule("days", "weekdays and their dates", f"<weekday_name> {_TO} <weekday_name> ,|( <days>", lambda *a: a[2]),
-    Rule("days", "the week of several days", "the? {week|weekend} of <days>", Around),
+    Rule("days", "the week of several days", "the? {week|weekend} of <days>", _covering),
     Rule("days", "two weeks starting", "<counted> starting|beginning on|from? <day>", _lasting),
     Rule("day_then_time", "day and time", "<day> ,? <time>", _with_clock),
     Rule("day_then_time", "day at a time", "<day> ,? at <time>", combine, counts_nothing),

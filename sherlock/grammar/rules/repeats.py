@@ -59,6 +59,8 @@ RULES = (
     Rule("recurrence", "weekly", "{" + "|".join(_ADVERBS) + "}", _adverb),
     Rule("recurrence", "bi-weekly", "{bi|semi} -? {weekly|monthly|annually}", _adverb),
     Rule("recurrence", "each first Monday", "the|every? <ordinal> <weekday_name> of each|every month", _monthly),
+    Rule("recurrence", "monthly on a day", "monthly on the <ordinal> <weekday_name>", _monthly),
+    Rule("recurrence", "once a month on a day", "once a month on the <ordinal> <weekday_name>", _monthly),
     Rule("recurrence", "every first Monday", "every <ordinal> <weekday_name> of the month", _monthly),
     Rule(
         "recurrence",
