@@ -7,8 +7,20 @@ from datetime import date, timedelta
 
 from sherlock.grammar import feasts, zones
 from sherlock.grammar import tree as t
-from sherlock.grammar.days import DAY, SATURDAY, Days, add, add_months, hull, one_day, share, unit_around, units_in
-from sherlock.grammar.facets import facet
+from sherlock.grammar.days import (
+    DAY,
+    SATURDAY,
+    Days,
+    add,
+    add_months,
+    existing,
+    hull,
+    one_day,
+    pick,
+    share,
+    unit_around,
+)
+from sherlock.grammar.facets import breadth, completed, facet
 from sherlock.grammar.problems import Problem, UnresolvedError
 from sherlock.grammar.recurrence import occurrences, with_weekdays
 
@@ -17,22 +29,6 @@ LONGEST_COUNT = 1000  # working days that are counted one by one
 _SEASON_MONTHS = {"spring": 3, "summer": 6, "autumn": 9, "winter": 12}
 _SOUTHERN = frozenset(("AU", "NZ", "ZA", "AR", "CL", "BR"))
 _WEEK = timedelta(7)
-
-
-def _breadth(node: t.Node) -> float:
-    """Orders conditions so that each is read inside those that are wider."""
-    match node:
-        case t.Year(unit=unit) | t.Period(unit) | t.Nth(unit=str(unit)) if unit in t.MONTHS:
-            return -t.MONTHS[unit]
-        case t.Named(unit="month" | "season"):
-            return -1
-        case t.Period() | t.Around() | t.Stretch():
-            return 0
-        case t.Bound():
-            return 2 if node.opens else 3
-        case t.Every() | t.Point():
-            return 4
-    return 1
 
 
 @dataclass
@@ -166,7 +162,7 @@ class Calendar:
             return self._day_of_month(node, frame, weekday)
         years = [node.year] if node.year else self._years(frame)
         days = [
-            self._choose(_existing((year, month or 1, day) for year in years), None, frame, RECENT_DAYS).start
+            self._choose(existing((year, month or 1, day) for year in years), None, frame, RECENT_DAYS).start
             for month, day in readings
         ]
         return next((day for day in days if day.weekday() == weekday), days[0])
@@ -174,7 +170,7 @@ class Calendar:
     def _day_of_month(self, node: t.Date, frame: Days | None, weekday: int | None) -> date:
         first = (frame.start if frame else self.today).replace(day=1)
         months = [add_months(first, step) for step in range(-1, 4)]
-        runs = _existing((month.year, month.month, node.day) for month in months)
+        runs = existing((month.year, month.month, node.day) for month in months)
         if frame and frame.unit == "month" and not any(run.within(frame) for run in runs):
             raise UnresolvedError("there is no such date")
         chosen = self._choose(runs, None, frame)
@@ -262,7 +258,7 @@ class Calendar:
     def _nth(self, node: t.Nth, frame: Days | None) -> Days:
         if node.of is None:
             years = [unit_around(date(year, 1, 1), "year") for year in self._years(frame)]
-            runs = [run for year in years for run in _pick(node, year)]
+            runs = [run for year in years for run in pick(node, year)]
             return self._choose(runs, None, frame)
         if isinstance(node.of, t.Bound) and isinstance(node.unit, str):
             start = self.run(node.of.point, frame).start
@@ -272,7 +268,7 @@ class Calendar:
             whole = Days(day + DAY, day + DAY + _WEEK) if node.of.opens else Days(day - _WEEK, day)
         else:
             whole = self.run(node.of, frame)
-        return self._choose(_pick(node, whole), None, None)
+        return self._choose(pick(node, whole), None, None)
 
     def _around(self, unit: str, day: date) -> Days:
         starts_next = unit == "week" and day.weekday() == 6
@@ -280,7 +276,7 @@ class Calendar:
         return unit_around(day, unit, starts_next - ends_last)
 
     def _range(self, node: t.Range, frame: Days | None) -> Days:
-        start = self.run(_completed(node.start, node.end), frame)
+        start = self.run(completed(node.start, node.end), frame)
         same_weekday = isinstance(node.end, t.Weekday) and node.end.day == start.start.weekday()
         after = Days(start.start + DAY * same_weekday, start.start + timedelta(366), open=True)
         end = self.run(node.end, after)
@@ -299,7 +295,7 @@ class Calendar:
     def _all(self, parts: tuple[t.Node, ...], frame: Days | None) -> list[Days]:
         parts = with_weekdays(parts)
         runs = None
-        for part in sorted((part for part in parts if facet(part) == "period"), key=_breadth):
+        for part in sorted((part for part in parts if facet(part) == "period"), key=breadth):
             located = self.locate(part, hull(runs) if runs else frame)
             dated = isinstance(part, t.Range) and isinstance(t.parts_of(part.end)[-1], t.Date)
             if dated or (isinstance(part, t.Named) and runs and runs[0].unit == "year"):
@@ -331,36 +327,3 @@ class Calendar:
         elif any(day not in other for other in rest):
             self.problems.append(Problem("contradiction", f"it names both {told} and another day"))
         return chosen
-
-
-def _existing(dates: Iterable[tuple[int, int, int]]) -> list[Days]:
-    """Those of the (year, month, day) triples that the calendar has."""
-    firsts = ((date(year, month, 1), day) for year, month, day in dates)
-    return [one_day(day) for first, n in firsts if (day := first + timedelta(n - 1)).month == first.month]
-
-
-def _pick(node: t.Nth, whole: Days) -> list[Days]:
-    """The run that an `Nth` picks from a period, if the period has so many units."""
-    if isinstance(node.unit, t.Weekday):
-        units = [one_day(day) for day in whole if day.weekday() == node.unit.day]
-    else:
-        units = units_in(whole, node.unit)
-    picked = units[-node.count :] if node.index < 0 else units[node.index - 1 :][: node.count]
-    if len(picked) > 1 and node.unit in ("week", "workday"):
-        return [replace(hull(picked), unit="workdays")]
-    return [hull(picked)] if picked else []
-
-
-def _completed(start: t.Node, end: t.Node) -> t.Node:
-    """A range's start, with the month and year that only its end states: "3 to 7 May 2027"."""
-    *others, first = t.parts_of(start)
-    last = t.parts_of(end)[-1]
-    if isinstance(first, t.Named) and isinstance(last, t.Named) and not others and first.unit == last.unit == "month":
-        year = t.parts_of(end)[0]
-        if isinstance(year, t.Year):
-            return t.combine(t.Year(year.year - (int(first.name) > int(last.name))), first)
-    if not isinstance(first, t.Date) or not isinstance(last, t.Date):
-        return start
-    month = first.month or (last.month and (last.month - 1 - (first.day > last.day)) % 12 + 1)
-    wraps = bool(month and last.month and month > last.month and not first.either_order)
-    return t.combine(*others, replace(first, month=month, year=first.year or (last.year and last.year - wraps)))

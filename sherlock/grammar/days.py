@@ -1,10 +1,10 @@
 """Runs of whole days, and arithmetic on them that needs no English."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from datetime import date, timedelta
 
-from sherlock.grammar.tree import DAYS, MONTHS
+from sherlock.grammar.tree import DAYS, MONTHS, Nth, Weekday
 
 DAY = timedelta(1)
 SATURDAY = 5
@@ -108,3 +108,21 @@ def units_in(whole: Days, unit: str) -> list[Days]:
         return [one_day(day) for day in replace(whole, unit="workdays" if unit == "workday" else "days").offered()]
     marker = SATURDAY if unit == "weekend" else 3 if whole.unit == "year" else 2
     return [unit_around(day, unit) for day in whole if day.weekday() == marker]
+
+
+def existing(dates: Iterable[tuple[int, int, int]]) -> list[Days]:
+    """Those of the (year, month, day) triples that the calendar has."""
+    firsts = ((date(year, month, 1), day) for year, month, day in dates)
+    return [one_day(day) for first, n in firsts if (day := first + timedelta(n - 1)).month == first.month]
+
+
+def pick(node: Nth, whole: Days) -> list[Days]:
+    """The run that an `Nth` picks from a period, if the period has so many units."""
+    if isinstance(node.unit, Weekday):
+        units = [one_day(day) for day in whole if day.weekday() == node.unit.day]
+    else:
+        units = units_in(whole, node.unit)
+    picked = units[-node.count :] if node.index < 0 else units[node.index - 1 :][: node.count]
+    if len(picked) > 1 and node.unit in ("week", "workday"):
+        return [replace(hull(picked), unit="workdays")]
+    return [hull(picked)] if picked else []

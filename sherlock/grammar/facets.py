@@ -1,6 +1,6 @@
 """What a tree speaks of: its facets, for combining it with others, and its kind, for the relevance scorer."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from sherlock.grammar import tree as t
@@ -166,3 +166,34 @@ def _simple_kind(node: t.Node) -> str:
         case t.Year() | t.Period("quarter" | "year" | "decade" | "century") | t.Nth(unit="quarter" | "half"):
             return "year"
     return "date" if facet(node) == "day" else "week"
+
+
+def breadth(node: t.Node) -> float:
+    """Orders conditions so that each is read inside those that are wider."""
+    match node:
+        case t.Year(unit=unit) | t.Period(unit) | t.Nth(unit=str(unit)) if unit in t.MONTHS:
+            return -t.MONTHS[unit]
+        case t.Named(unit="month" | "season"):
+            return -1
+        case t.Period() | t.Around() | t.Stretch():
+            return 0
+        case t.Bound():
+            return 2 if node.opens else 3
+        case t.Every() | t.Point():
+            return 4
+    return 1
+
+
+def completed(start: t.Node, end: t.Node) -> t.Node:
+    """A range's start, with the month and year that only its end states: "3 to 7 May 2027"."""
+    *others, first = t.parts_of(start)
+    last = t.parts_of(end)[-1]
+    if isinstance(first, t.Named) and isinstance(last, t.Named) and not others and first.unit == last.unit == "month":
+        year = t.parts_of(end)[0]
+        if isinstance(year, t.Year):
+            return t.combine(t.Year(year.year - (int(first.name) > int(last.name))), first)
+    if not isinstance(first, t.Date) or not isinstance(last, t.Date):
+        return start
+    month = first.month or (last.month and (last.month - 1 - (first.day > last.day)) % 12 + 1)
+    wraps = bool(month and last.month and month > last.month and not first.either_order)
+    return t.combine(*others, replace(first, month=month, year=first.year or (last.year and last.year - wraps)))

@@ -119,7 +119,7 @@ class _Resolver:
         days = t.combine(found.period, found.day) if found.period or found.day else None
         if found.moment:
             return self._with_moment(found.moment, days, found.time, zone)
-        if days and not found.time and (around := self._around_anchor(days)):
+        if days and not found.time and (around := self._around_anchor(t.parts_of(days)[0])):
             return around
         if not days and not found.time:
             raise UnresolvedError("it is a length of time" if found.duration else "it names no time")
@@ -218,7 +218,8 @@ class _Resolver:
                 windows = self.windows(base, zone, frame)
                 return [replace(w, start=w.start + shift, end=w.end + shift).in_zone(self.home) for w in windows]
             case t.Stretch(span, sign):
-                return [Window(*sorted((now, fixed(now + timedelta(minutes=sign * (span.minutes or 0)), self.home))))]
+                other = fixed(now + timedelta(minutes=sign * (span.minutes or 0)), self.home)
+                return [Window(min(now, other), max(now, other))]
             case t.Range(start, end):
                 opening = self.windows(start, zone, frame)[0].start
                 day = opening.astimezone(zone).date()

@@ -16,6 +16,7 @@ _LONGEST_LINK = 4  # tokens
 _WIDEST_LINK = 6  # characters, spaces aside
 # After a pause, a piece that one of these follows is the subject of a new clause.
 _VERBS = words("works work is isn would wouldn suits could should might looks sounds doesn won though instead however")
+_BEFORE_CLOCK = words("at : - from during between after before until around")
 _TIMES = ("clock", "hours", "opens hours", "closes hours")
 _DAYS = ("weekday", "date", "near day")
 _CLASHES = {
@@ -150,6 +151,8 @@ def _joins(tokens: Tokens, pieces: list[Match], filled: set[str], piece: Match) 
         return False
     if all(t.Period("day") in t.parts_of(match.value) for match in (pieces[0], piece)):
         adding.discard("near day")
+    if ("weekday" in adding and "month" in filled) or ("weekday" in filled and piece.value == t.Every("day")):
+        return False
     if filled & adding or any(frozenset((old, new)) in _CLASHES for old in filled for new in adding):
         return False
     if _is_bare(piece.value) and not _takes_bare_hour(tokens, filled, link, piece):
@@ -182,13 +185,15 @@ def _joins_across_pause(tokens: Tokens, filled: set[str], adding: set[str], piec
     if adding <= set(_TIMES):
         day_follows = after in WEEKDAYS or after in ("tomorrow", "today") or (after == "on" and then in WEEKDAYS)
         return not (has_day and day_follows and "\n" not in tokens.gap(piece.end) and filled != {"week"})
+    if "any day" in adding:
+        return False
     if after in _VERBS and (has_day or "part" in filled) and not adding <= {"part", "first thing", "date"}:
         return False
     if "weekday" in adding and "near day" in filled and "date" not in adding:
         return after not in ("or", "and") and not (after == "," and then in WEEKDAYS)
     if not has_day and not adding.isdisjoint(_DAYS):
         clock_follows = (tokens.key(piece.end) in NUMERIC and "\n" not in tokens.gap(piece.end)) or (
-            after in ("at", ":", "-", "from") and then in NUMERIC
+            after in _BEFORE_CLOCK and then in (*NUMERIC, "noon")
         )
         heads_line = "\n" in tokens.gap(piece.start) and (after in (":", "-", "|") or "\t" in tokens.gap(piece.end))
         return not clock_follows and not heads_line

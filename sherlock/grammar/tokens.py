@@ -3,7 +3,7 @@
 import re
 from collections.abc import Collection
 from dataclasses import dataclass
-from itertools import accumulate
+from itertools import accumulate, compress
 
 from sherlock.grammar.lexicon import ABBREVIATIONS, MONTHS, SPELLINGS, WEEKDAYS
 
@@ -12,7 +12,8 @@ WRAPPED_LINE = 55  # A line this long may have been broken by the mail program r
 
 _TOKEN = re.compile(
     r"""(?!\ )(
-      [a-z]{3,}+(?![\w:.-]) | [ap]\.\ ?m\b\.? | w/[cbe]\b | o'\ ?clock | b4\b | x-mas | (?:https?://|www\.)\S+ | [^\W\d]+
+      [a-z]{3,}+(?![\w:.-]) | [ap]\.\ ?m\b\.? | w/[cbe]\b | o'\ ?clock | b4\b | x-mas
+    | (?:https?://|www\.)\S+ | [^\W\d]+
     | (?=[0-9(+]) (?:
           \+[0-9][0-9 ()-]{7,16}[0-9]
         | (?:1[-.])? \(?[0-9]{3}(?:\)\ ?-?|[ ./-]) [0-9]{3}[ .-][0-9]{4}
@@ -23,7 +24,7 @@ _TOKEN = re.compile(
         | [0-9]{1,2}(?:\ :|:\ |\ :\ )[0-5][05](?=\ ?[ap]\.?m\b)
         | [0-9]{1,2}h[0-5][0-9](?![0-9])
         | [0-9]{1,4}-[0-9]{1,2}-[0-9]{1,4}(?![0-9]|[:.][0-9]|\ ?[ap]\.?m\b)
-        | [0-9]+(?:(?:\.[0-9]+)+|(?:/[0-9]+(?![0-9:]|\.[0-9]))+)
+        | [0-9]+(?:(?:\.[0-9]+)+|(?:/[0-9]+(?![0-9]|[:.][0-9]))+)
         | [0-9]+(?:st|nd|rd|th)\b | 2(?:moro|morrow|day|nite|night)\b | [0-9]+ )
     | [$£€₹¥\#]\ ?[0-9][0-9.,]* | @[a-z][\w-]{0,63}\.[\w.]+
     | '(?:til|s|[0-9]{2})\b | \n[ \t\r]{0,80}\n | -{1,3}>? | \S
@@ -141,5 +142,6 @@ def _absorb_stops(tokens: Tokens) -> None:
         and (not tokens.written(i + 1)[:1].isupper() or keys[i + 1] in MONTHS)
     }
     if stops:
-        for column in (words, keys, tokens.starts, tokens.ends):
-            column[:] = [value for i, value in enumerate(column) if i not in stops]
+        kept = [i not in stops for i in range(len(words))]
+        tokens.words, tokens.keys = list(compress(words, kept)), list(compress(keys, kept))
+        tokens.starts, tokens.ends = list(compress(tokens.starts, kept)), list(compress(tokens.ends, kept))

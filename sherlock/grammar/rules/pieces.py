@@ -79,6 +79,10 @@ def _shade_day(shade: str, day: Node, part: str | None) -> Node:
     return combine(day, shaded(shade, part or ("morning" if shade == "early" else "afternoon")))
 
 
+def _later_that_day() -> Node:
+    return combine(Bound("after", _THEN), Period("day", anchored=True))
+
+
 def _from(point: Node) -> Bound:
     return Bound("from", point)
 
@@ -151,6 +155,7 @@ RULES = (
         "piece", "Thu PM", "<day> -|(? {am|pm} )?", lambda day, meridiem: combine(day, half_day(meridiem)), _is_meridiem
     ),
     Rule("piece", "Thursday eve", "<weekday> eve", lambda day: combine(day, DayPart("evening"))),
+    Rule("piece", "later that day", "later on? that|the same? day", _later_that_day),
     Rule("piece", "later today", "later|earlier on|in? <near_day>"),
     Rule("piece", "all of a day", "the? all|most|much|rest|remainder of? <day>"),
     Rule("piece", "in two weeks", "in <duration> '|'s? time?", lambda length: Offset(length, 1, _NOW)),

@@ -31,7 +31,7 @@ _MOVES = words(
     reschedule rescheduled rescheduling postpone postponed postponing prepone preponed switch switched switching
     swap swapped change changed changing bring brought bringing pull pulled delay delayed defer deferred"""
 )
-_CLAUSE_ENDS = words(". ? ! ; ¶ to because since as so but")
+_CLAUSE_ENDS = words(". ? ! ; ¶ to because since as so but and i")
 _TITLES = words("mr mrs ms dr prof")
 _LONGEST_OBJECT = 14  # tokens between a verb of moving and the time that it moves
 _TO = "to|-|until|through|~"
