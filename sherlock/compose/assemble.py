@@ -24,7 +24,7 @@ def compose(message: Message, judgement: Judgement, judge: Judge, calibration: C
     calibration = calibration or confidence.load()
     chance = calibration.confidence(features)
     reasons = reading.review_reasons
-    if not reasons and chance < calibration.threshold and (reading.available or reading.unavailable):
+    if not reasons and chance < calibration.threshold:
         reasons = (f"The reading is uncertain: about {round(100 * (1 - chance))} in 100 like it are wrong.",)
     return replace(
         reading, confidence=min(chance, reading.confidence), needs_review=bool(reasons), review_reasons=reasons

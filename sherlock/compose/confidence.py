@@ -56,6 +56,8 @@ def features(draft: Draft, available: Windows, unavailable: Windows) -> dict[str
         "no_windows": float(not (available or unavailable)),
         f"intent_{draft.intent}": 1.0,
     }
+    if not (available or unavailable):
+        found |= {f"no_windows_{name}": found[name] for name in ("relevance_doubt", "intent_doubt")}
     return found | {f"guess_{guess}": 1.0 for guess in draft.guesses}
 
 

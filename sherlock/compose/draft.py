@@ -91,6 +91,21 @@ class Mention:
         return self.moment is not None or (self.time is not None and bool(clocks(self.time)))
 
     @property
+    def habitual(self) -> bool:
+        """Whether its time of day holds on every day in view: "mornings"."""
+        return isinstance(self.time, t.DayPart) and self.time.habitual
+
+    @property
+    def repeats(self) -> bool:
+        """Whether its words name a recurrence."""
+        return any(isinstance(part, t.Every) for part in t.parts_of(self.tree))
+
+    @property
+    def bounds(self) -> list[t.Bound]:
+        """The "after", "until" and the like among its words."""
+        return [part for part in t.parts_of(self.tree) if isinstance(part, t.Bound)]
+
+    @property
     def time_first(self) -> bool:
         """Whether its own words give the time before the day: "3pm on Monday"."""
         found = facets(self.tree)
@@ -153,8 +168,9 @@ class Draft:
         """A window for each date."""
         return tuple(Window(self.midnight(day), self.midnight(day + DAY)) for day in dates)
 
-    def gap(self, left: Mention, right: Mention) -> str:
+    def gap(self, one: Mention, other: Mention) -> str:
         """The masked words between two mentions."""
+        left, right = (one, other) if one.start < other.start else (other, one)
         return self.words.gap(left.end, right.start)
 
     def last_day_before(self, offset: int) -> Expression | None:
@@ -164,9 +180,10 @@ class Draft:
         nearby = (j.expression for j in reversed(judged[max(index - NEARBY, 0) : index]))
         return next((e for e in nearby if (facets(e.tree).day or e.kind == "clock") and not points_back(e.tree)), None)
 
-    def add(self, mentions: Iterable[Mention]) -> None:
+    def add(self, mentions: Sequence[Mention]) -> None:
         """Put further mentions in their places."""
-        self.mentions = sorted([*self.mentions, *mentions], key=lambda mention: mention.start)
+        if mentions:
+            self.mentions = sorted([*self.mentions, *mentions], key=lambda mention: mention.start)
 
     def implied(self, start: int, end: int, role: Role, windows: Windows) -> Mention:
         """A mention for words that stand for a time without being a time expression: "before then"."""

@@ -5,13 +5,16 @@ from dataclasses import replace
 
 from sherlock.compose import (
     absences,
+    around,
     bounds,
+    clashes,
     days,
     frames,
     lists,
     meals,
     moves,
     people,
+    preferences,
     recurrence,
     replies,
     roles,
@@ -21,6 +24,7 @@ from sherlock.compose import (
 )
 from sherlock.compose.draft import Draft, Mention
 from sherlock.compose.thread import Thread
+from sherlock.grammar.resolve import Resolved
 from sherlock.judgement import Judgement
 from sherlock.message import Message
 from sherlock.windows import Windows, subtract
@@ -31,62 +35,75 @@ Judge = Callable[[Message], Judgement]
 def interpret(draft: Draft, judge: Judge, *, offering: bool = False) -> tuple[Windows, Windows]:
     """What the message offers and rules out. `offering` says that it is read for the sake of a reply to it."""
     draft.mentions = roles.mentions(draft, offering=offering)
-    if draft.intent == "none" and not any(mention.listed for mention in draft.mentions):
-        return (), ()
     thread = Thread(draft, _offer_reader(judge, draft.message.timezone))
-    moves.shifts(draft)
-    lists.gather(draft, draft.mentions)
+    idle = draft.intent == "none" and not any(mention.listed for mention in draft.mentions)
+    if idle and not replies.terse_answer(draft, thread):
+        return (), ()
+
+    # What each expression says, with the words next to it.
+    moves.shift(draft)
+    lists.gather(draft)
     lists.share(draft)
     zones.spread(draft)
     bounds.read(draft)
+
+    # Its days.
     days.place(draft, thread)
     replies.choose(draft, thread)
-    frames.rank(draft)
+    preferences.rank(draft)
     frames.narrow_days(draft)
     bounds.join_ends(draft)
     times.attach(draft, thread)
+
+    # What the message implies.
     moves.keep_time(draft, thread)
     absences.span(draft)
-    absences.around(draft)
-    replies.answer(draft, thread)
+    around.offer(draft)
+    replies.conclude(draft, thread)
     subject.borrow(draft, thread)
     frames.drop_whole_days(draft)
     meals.serve(draft, thread)
+    meals.spare(draft)
+
+    # Its windows.
     _resolve(draft)
     draft.rrule = recurrence.rule(draft)
     frames.narrow_times(draft)
     people.attribute(draft)
-    return frames.settle(draft)
+    available, unavailable = clashes.settle(draft)
+    if idle and (available or unavailable):
+        draft.intent = "fix" if len(available) == 1 and available[0].exact else "propose"
+    return available, unavailable
 
 
 def _resolve(draft: Draft) -> None:
     """Give every mention its windows, and pass on what the resolver doubts or assumes."""
     for mention in draft.mentions:
-        if mention.windows or (mention.spent and not mention.dates):
-            continue
-        found = draft.resolve(mention.whole, mention)
-        mention.windows = _offered(mention, found.windows) if mention.role == "available" else found.windows
-        if mention.role == "previous":
-            continue
-        problems = [
-            problem.reason
-            for problem in found.problems
-            if problem.kind not in ("past", "anchor" if mention.spent else "")
-        ]
-        if not (found.windows or found.problems or mention.spent):
-            problems = ["it names no time that could be worked out"]
-        for problem in problems:
-            draft.doubt(f"“{mention.text}”: {problem}.")
-        draft.assumed.update(name for name in ("meridiem", "day") if name in found.assumed)
-        if mention.clocked and mention.zone is None:
-            draft.assumed.add("zone")
+        if not mention.windows and (mention.dates or not mention.spent):
+            found = draft.resolve(mention.whole, mention)
+            mention.windows = _on_workdays(mention, found.windows)
+            if mention.role != "previous":
+                _report(draft, mention, found)
+        if mention.rank:
+            mention.windows = tuple(replace(window, rank=mention.rank) for window in mention.windows)
 
 
-def _offered(mention: Mention, windows: Windows) -> Windows:
-    """The windows with their rank. A time of day over a week or more is meant for working days."""
-    if mention.time and len(mention.dates) > 7 and len({day.weekday() for day in mention.dates}) == 7:
-        windows = tuple(window for window in windows if window.start.weekday() < 5)
-    return tuple(replace(window, rank=mention.rank) for window in windows) if mention.rank else windows
+def _report(draft: Draft, mention: Mention, found: Resolved) -> None:
+    for problem in found.problems:
+        if problem.kind != "past" and not (mention.spent and problem.kind == "anchor"):
+            draft.doubt(f"“{mention.text}”: {problem.reason}.")
+    if not (found.windows or found.problems or mention.spent):
+        draft.doubt(f"“{mention.text}” names no time that could be worked out.")
+    draft.assumed.update(name for name in ("meridiem", "day") if name in found.assumed)
+    if mention.clocked and mention.zone is None:
+        draft.assumed.add("zone")
+
+
+def _on_workdays(mention: Mention, windows: Windows) -> Windows:
+    """A time of day that is offered over more than a week is meant for working days."""
+    if mention.role == "available" and mention.time and len(mention.dates) > 7:
+        return tuple(window for window in windows if window.start.weekday() < 5) or windows
+    return windows
 
 
 def _offer_reader(judge: Judge, reader_zone: str) -> Callable[[Message], list[Mention]]:

@@ -15,15 +15,15 @@ _JOINER = re.compile(
 _WHOLE_DAY = re.compile(r"\b(?:all|whole|entire|any ?time)\b")
 
 
-def gather(draft: Draft, mentions: list[Mention]) -> None:
+def gather(draft: Draft) -> None:
     """Make peers of neighbours that only a comma or a conjunction keeps apart."""
-    for left, right in pairwise(mentions):
-        if left.role == right.role and joined(draft, left, right):
+    for left, right in pairwise(draft.mentions):
+        if left.role == right.role and _joined(draft, left, right):
             right.peers = left.peers
             left.peers.append(right)
 
 
-def joined(draft: Draft, left: Mention, right: Mention) -> bool:
+def _joined(draft: Draft, left: Mention, right: Mention) -> bool:
     """Whether the words between two mentions make a list of them."""
     return _JOINER.fullmatch(draft.gap(left, right).replace("\n", " ")) is not None
 
@@ -51,14 +51,14 @@ def _share_dates(peers: list[Mention]) -> None:
 
 
 def _share_weekend(peers: list[Mention]) -> None:
-    """ "The weekend of November 3 or November 10"."""
+    """In "the weekend of November 3 or November 10" both are weekends."""
     for left, right in pairwise(peers):
         if isinstance(left.days, t.Around) and isinstance(right.days, t.Date):
             right.days = t.Around(left.days.unit, right.days)
 
 
 def _share_month(peers: list[Mention]) -> None:
-    """ "The 8th or 10th of June". A month that comes first is left to `days.place`, which knows when it rolls over."""
+    """In "the 8th or 10th of June" the month reaches back. One that comes first is left to `floating`."""
     known: t.Date | None = None
     for peer in reversed(peers):
         dates = [part for part in t.parts_of(peer.days) if isinstance(part, t.Date)] if peer.days else []
@@ -78,7 +78,7 @@ def _swapped(tree: t.Node, old: t.Node, new: t.Node) -> t.Node:
 
 
 def _share_week(peers: list[Mention]) -> None:
-    """ "Tuesday or Wednesday next week"."""
+    """In "Tuesday or Wednesday next week" the week reaches back."""
     week, later = None, 7
     for peer in reversed(peers):
         found = facets(peer.days) if peer.days else None
@@ -92,7 +92,7 @@ def _share_week(peers: list[Mention]) -> None:
 
 
 def _share_meridiem(peers: list[Mention]) -> None:
-    """ "7 or 8pm", but not "10 or 2pm"."""
+    """The "pm" reaches back in "7 or 8pm", but not in "10 or 2pm"."""
     for right, left in pairwise(reversed(peers)):
         own, other = left.time, right.time
         if not (isinstance(own, t.Clock) and isinstance(other, t.Clock)) or own.settled or not other.settled:
@@ -102,7 +102,7 @@ def _share_meridiem(peers: list[Mention]) -> None:
 
 
 def _share_time(draft: Draft, peers: list[Mention]) -> None:
-    """ "Monday or Tuesday after 2" and "3pm on Monday or Thursday"."""
+    """A time at either end covers the list: "Monday or Tuesday after 2", "3pm on Monday or Thursday"."""
     timed = [peer for peer in peers if peer.time and peer.days]
     if len(timed) != 1:
         return
@@ -110,21 +110,13 @@ def _share_time(draft: Draft, peers: list[Mention]) -> None:
     days = [peer for peer in peers if peer.days]
     if giver is not (days[0] if giver.time_first else days[-1]):
         return
-    if giver.role != "available" and not giver.clocked and not _habitual(giver):
+    if giver.role != "available" and not giver.clocked and not giver.habitual:
         return
     for peer in days:
-        if (
-            peer.timeless
-            and _alike(peer, giver)
-            and peer.days != t.Period("day", 0)
-            and not _WHOLE_DAY.search(peer.text.lower())
-        ):
+        whole = peer.days == t.Period("day", 0) or _WHOLE_DAY.search(peer.text.lower())
+        if peer.timeless and _alike(peer, giver) and not whole:
             peer.time, peer.zone = giver.time, giver.zone
             draft.guesses.add("shared_time")
-
-
-def _habitual(mention: Mention) -> bool:
-    return isinstance(mention.time, t.DayPart) and mention.time.habitual
 
 
 def _alike(one: Mention, other: Mention) -> bool:

@@ -3,29 +3,32 @@
 import re
 from collections.abc import Iterable
 
-from sherlock.compose.draft import Draft, Mention, any_of, clocks
+from sherlock.compose.draft import Draft, Mention, any_of, clocks, pinned
 from sherlock.compose.thread import Thread
+from sherlock.compose.wording import cue, either
 from sherlock.grammar import tree as t
 
 ASKED = 300  # How much of an earlier message is searched for a meal.
 
-_MEAL = re.compile(
-    r"\b(?:(?P<breakfast>breakfast)|(?P<lunch>lunch(?:eon)?)|(?P<dinner>dinner|supper|dine)"
-    r"|(?P<evening>drinks|a drink|happy hour|beers|a beer|a pint|cocktails))\b"
+_MEAL = cue(
+    "(?P<breakfast>breakfast)|(?P<lunch>lunch(?:eon)?)|(?P<dinner>dinner|supper|dine)",
+    "(?P<evening>drinks|a drink|happy hour|beers|a beer|a pint|cocktails)",
 )
-_PASSING_BEFORE = re.compile(
-    r"(?:\b(?:after|before|your|his|her|their|free|order|provid\w+|serv\w+|followed by|includ\w+|stay for|had|skip)"
-    r"|\b(?:thanks|thank you|enjoyed|loved|sorry)\b[^.!?,]{0,30})(?: an?| the)? $"
+_PASSING_BEFORE = cue(
+    r"after|before|your|his|her|their|free|order|provid\w+|serv\w+|followed by|includ\w+|stay for|had|skip",
+    r"not|except|avoid|during|around|(?:thanks|thank you|enjoyed|loved|sorry)\b[^.!?,]{0,30}",
+    then="(?: an?| the| over| at)? $",
 )
-_PASSING_AFTER = re.compile(
-    r" (?:was|were|(?:will|won't) be (?:provided|served)|is (?:provided|served)|plans|break|rush|room|menu|money|and learn)\b"
-)
+_PASSING_AFTER = cue("was|were|(?:will be|won't be|is) (?:provided|served)|plans|break|rush|room|menu|money|and learn")
+_INVITES = either("do|grab|get|have|for|to|over|about|host|plan|arrange|schedule|organi[sz]e|book|buy you|fancy|up")
 _INVITING = re.compile(
-    r"(?:^|[.!?\n]\s*|\b(?:do|grab|get|have|for|to|over|about|host|plan|arrange|schedule|organi[sz]e|book|buy you|fancy|up)"
-    r"(?: an?| some| the| our| a couple of)?(?: quick| team| working| casual| going.away)? )$"
+    rf"(?:^|[.!?\n]\s*|{_INVITES}(?: an?| some| the| our| a couple of)?(?: quick| team| working| going.away)? )$"
 )
-_EVENING = re.compile(r"(?:day night|tonight|evening|party)\b")
-_OWN_MEAL = re.compile(r"\b(breakfast|lunch|dinner)(?: meeting| date)?(?: on)? $")
+_EVENING = cue(r"\w+day night|tonight|evening|party")
+_OWN_MEAL = cue("(breakfast|lunch|dinner)(?: meeting| date)?(?: on)?", then=" $")
+_SPARED = cue(
+    "(?:except|avoid|not|other than|apart from)(?: for| over| during| at)? (lunch)(?: ?time)?", then="(?! on)"
+)
 
 
 def serve(draft: Draft, thread: Thread) -> None:
@@ -39,24 +42,23 @@ def serve(draft: Draft, thread: Thread) -> None:
     subject = draft.message.subject.lower()
     general = _meals("", _MEAL.finditer(subject)) or _invited_to(draft) or _asked_to(draft, thread, offered[0])
     for mention in offered:
-        words = f"{draft.words.before(mention.peers[0].start)} § {draft.words.after(mention.peers[-1].end)}"
+        words = f"{draft.words.before(mention.peers[0].start)} {draft.words.after(mention.peers[-1].end)}"
         meals = _meals(words, _MEAL.finditer(words)) or general
         if mention.timeless and meals:
             mention.time = any_of(map(t.DayPart, meals))
             draft.guesses.add("meal")
-        elif (
-            not mention.timeless
-            and not mention.meridiem
-            and len(mention.dates)
-            and _at_night(meals, subject, mention, offered)
-        ):
-            mention.meridiem = "pm"
+        elif mention.time and not mention.meridiem and mention.peers is offered[0].peers:
+            late = {"dinner", "evening"}.issuperset(meals) and (meals or _EVENING.search(subject))
+            mention.meridiem = "pm" if late else None
 
 
-def _at_night(meals: list[str], subject: str, mention: Mention, offered: list[Mention]) -> bool:
-    if mention.peers is not offered[0].peers:
-        return False
-    return bool({"dinner", "evening"}.issuperset(meals) and (meals or _EVENING.search(subject)))
+def spare(draft: Draft) -> None:
+    """Rule out the lunch hours of the days on offer in "any time except lunch"."""
+    match = _SPARED.search(draft.words.masked) if "lunch" in draft.words.masked else None
+    days = sorted({day for mention in draft.live("available") for day in mention.dates}) if match else ()
+    if match and days:
+        windows = draft.resolve(t.combine(pinned(days), t.DayPart("lunch"))).windows
+        draft.add([draft.implied(match.start(1), match.end(), "unavailable", windows)])
 
 
 def _ambiguous(mention: Mention) -> bool:
@@ -71,7 +73,7 @@ def _meals(words: str, matches: Iterable[re.Match[str]]) -> list[str]:
         match.lastgroup or ""
         for match in matches
         if not _PASSING_BEFORE.search(words[max(match.start() - 45, 0) : match.start()])
-        and not _PASSING_AFTER.match(words, match.end())
+        and not _PASSING_AFTER.match(words, match.end() + 1)
     }
     return sorted(found - {"dinner"} if "evening" in found else found)
 

@@ -12,16 +12,18 @@ from sherlock.grammar.facets import facet, kind, points_back
 from sherlock.message import Message
 
 DEPTH = 3  # How many earlier messages are searched for an offer.
+OPENING = 1000  # A yes, a no or a pick comes early; further down, "first" and "2" are about something else.
 SUBJECT_LENGTH = 300
 
 
 @dataclass(frozen=True, slots=True)
 class Exchange:
-    """`text[start:end]` answers the last message of `earlier`."""
+    """`text[start:end]` answers the last message of `earlier`. `words` is its opening, in lower case."""
 
     start: int
     end: int
     earlier: tuple[Message, ...]
+    words: str
 
 
 class Thread:
@@ -30,9 +32,13 @@ class Thread:
     def __init__(self, draft: Draft, offers_in: Callable[[Message], list[Mention]]) -> None:
         self._draft, self._offers_in = draft, offers_in
         message = draft.message
-        self.exchanges = [Exchange(answer.start, answer.end, (answer.quote,)) for answer in message.answers]
-        if message.earlier and not message.answers:
-            self.exchanges = [Exchange(0, len(message.text) + 1, message.earlier[-DEPTH:])]
+        parts: list[tuple[int, int, tuple[Message, ...]]] = [(a.start, a.end, (a.quote,)) for a in message.answers]
+        if message.earlier and not parts:
+            parts = [(0, len(message.text) + 1, message.earlier[-DEPTH:])]
+        plain = draft.words.plain
+        self.exchanges = [
+            Exchange(start, end, old, plain[start : min(end, start + OPENING)]) for start, end, old in parts
+        ]
         self._offers: dict[int, list[Mention]] = {}
 
     def offers(self, offset: int) -> list[Mention]:

@@ -52,3 +52,17 @@ class Wording:
         if start - end > 2 * REACH:
             return f"{self.masked[end : end + REACH]} … {self.masked[start - REACH : start]}"
         return self.masked[end:start]
+
+
+def either(*alternatives: str) -> str:
+    """A pattern for any of the alternatives as whole words. Each argument may hold several, joined by `|`."""
+    return rf"\b(?:{'|'.join(alternatives)})\b"
+
+
+def cue(*alternatives: str, then: str = "") -> re.Pattern[str]:
+    """`either` compiled, with a pattern that must follow."""
+    return re.compile(either(*alternatives) + then)
+
+
+ALTERNATIVE = cue("or|otherwise|else|if not|failing that|alternatively|instead")
+EXCEPTION = cue("except|exception|apart from|other than|aside from|besides|bar|save|unless|only")

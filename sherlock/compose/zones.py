@@ -1,92 +1,77 @@
 """Zones that are stated once for several times: "10 or 2 ET", "all times Pacific", "I'm based in Berlin"."""
 
 import re
+from collections import defaultdict
 from datetime import tzinfo
 from zoneinfo import ZoneInfo
 
-from sherlock.compose.draft import Draft
+from sherlock.compose.draft import Draft, Mention
 from sherlock.compose.wording import BLANK
 from sherlock.grammar import tree as t
 from sherlock.grammar.zones import ABBREVIATIONS, country, find_zone
 
-_NAME = r"(?:the )?(?P<name>[a-z]+(?:[+-][\d:]+|(?: [a-z]+){0,3}))"
+_NAME = r" (?:the )?(?P<name>[a-z]+(?:[+-][\d:]+|(?: [a-z]+){0,3}))"
 _OWN = re.compile(
-    r"\b(?:(?P<settled>(?:i'm|i am|we're|we are) (?:now )?(?:based|located) in|my (?:time ?)?zone is)"
-    rf"|(?:i'm|i am|we're|we are) (?:now |currently )?(?:on|in)) {_NAME}"
+    r"(?:(?:i'm|i am|we're|we are|i live)(?: now| currently| over| out)? (?P<settled>based |located )?[io]n"
+    rf"|(?P<declared>my (?:time ?)?zone is)){_NAME}"
 )
 _GENERAL = re.compile(
-    rf"(?:\btimes(?: above| below| listed| shown| given)?(?: are)?(?: in)?|\btime ?zone:|(?:[(,] ?)(?:all|both)(?: in)?) {_NAME}"
-)
-_WHERE = re.compile(
-    r"\b(?:i'm|i am|i live) (?:over |out )?in (?:the )?([a-z ]{2,20}?)(?=$|[,.!;\n(]| (?:so|and|now|these days|by the way|btw)\b)"
+    rf"(?:times(?: above| below| listed| shown| given)?(?: are)?|time ?zone:|[(,] ?(?:all|both))(?: in)?{_NAME}"
 )
 _ASIDE = re.compile(r" ?\(([a-z ]{2,20})\)")
-_OURS = (None, t.Zone("my"), t.Zone("our"))
+_OURS = ("my", "our", "local")
+_REGIONS = ("eastern", "central", "mountain", "pacific")
+_AFTER_PLACE = ([], ["so"], ["and"], ["now"], ["these"], ["by"], ["btw"])
 
 
 def spread(draft: Draft) -> None:
-    """Give a zone to each clock time that has none: its sentence's, or else the message's."""
-    own = _stated(draft, _OWN)
-    draft.sender_zone = _key(draft, own.name) if own else _whereabouts(draft)
+    """Give a zone to each clock time that has none, and note the zone that the sender seems to be in."""
+    own, visited = _stated(draft, _OWN)
     clocked = [mention for mention in draft.mentions if mention.clocked]
-    if not clocked:
-        return
-    general = _stated(draft, _GENERAL) or own
-    for mention in clocked:
-        if (
-            mention.zone == t.Zone("your")
-            and (aside := _ASIDE.match(draft.words.plain, mention.end))
-            and _find(draft, aside[1])
-        ):
-            mention.zone = t.Zone(aside[1])
-    stated: dict[int, set[t.Node]] = {}
-    for mention in clocked:
-        if mention.zone:
-            zones = {part for part in t.parts_of(mention.zone) if isinstance(part, t.Zone)}
-            stated.setdefault(mention.sentence, set()).update(zones)
-    for mention in clocked:
-        nearby = stated.get(mention.sentence, ())
-        if mention.zone is None and len(nearby) == 1:
-            [mention.zone] = nearby
-        elif mention.zone in _OURS:
-            mention.zone = (own if mention.zone else general) or mention.zone
+    if clocked:
+        _fill(draft, clocked, own, _stated(draft, _GENERAL)[0] or own)
     used = {mention.zone for mention in clocked}
-    if not draft.sender_zone and len(used) == 1 and isinstance(only := used.pop(), t.Zone) and only not in _OURS:
-        # Someone who gives every time in one zone most likely lives in it.
-        draft.sender_zone = _key(draft, only.name) if only.name not in ("local", "utc", "gmt") else None
+    # Someone who gives every time in one zone most likely lives in it.
+    home = own or visited or (used.pop() if len(used) == 1 else None)
+    if isinstance(home, t.Zone) and home.name not in (*_OURS, "utc", "gmt"):
+        zone = _find(draft, home.name)
+        draft.sender_zone = zone.key if isinstance(zone, ZoneInfo) else None
 
 
-def _stated(draft: Draft, pattern: re.Pattern[str]) -> t.Zone | None:
-    """The zone after a cue. "I'm in London" may be a trip, so a place needs "time" or "based"."""
+def _fill(draft: Draft, clocked: list[Mention], own: t.Zone | None, general: t.Zone | None) -> None:
+    """A time takes the one zone of its sentence, or else the message's."""
+    stated: dict[int, set[t.Node]] = defaultdict(set)
+    for mention in (mention for mention in clocked if mention.zone):
+        aside = _ASIDE.match(draft.words.plain, mention.end)
+        if mention.zone == t.Zone("your") and aside and _find(draft, aside[1]):
+            mention.zone = t.Zone(aside[1])
+        elif own and mention.zone in (t.Zone("my"), t.Zone("our")):
+            mention.zone = own
+        stated[mention.sentence].update(part for part in t.parts_of(mention.whole) if isinstance(part, t.Zone))
+    for mention in (mention for mention in clocked if not mention.zone):
+        nearby = stated[mention.sentence]
+        mention.zone = next(iter(nearby)) if len(nearby) == 1 else general
+
+
+def _stated(draft: Draft, pattern: re.Pattern[str]) -> tuple[t.Zone | None, t.Zone | None]:
+    """The zone after a cue, or else that of a bare "I'm in Berlin", which is too weak a sign to move any time."""
+    visited = None
     for match in pattern.finditer(draft.words.plain):
-        words = match["name"].split()
+        words, cued = match["name"].split(), match.groupdict()
         for count in range(len(words), 0, -1):
-            name = " ".join(words[:count])
-            timed = words[count : count + 1] in (["time"], ["timezone"])
-            coded = (
-                name in ABBREVIATIONS and draft.message.text[match.start("name") :][: len(name)].isupper()
-            ) or name[-1].isdigit()
-            named = name in ("eastern", "central", "mountain", "pacific") and count == len(words)
-            if (
-                (timed or coded or named or match.groupdict().get("settled"))
-                and name not in ("my", "our", "local")
-                and _find(draft, name)
+            name, following = " ".join(words[:count]), words[count : count + 1]
+            capitals = name in ABBREVIATIONS and draft.message.text.startswith(name.upper(), match.start("name"))
+            evident = capitals or name[-1].isdigit() or (name in _REGIONS and not following)
+            firm = evident or following in (["time"], ["timezone"]) or cued.get("settled") or cued.get("declared")
+            if name in _OURS or not (firm or (following in _AFTER_PLACE and name not in ABBREVIATIONS)):
+                continue
+            if firm and _find(draft, name):
+                return t.Zone(name), None
+            if BLANK not in draft.words.lead(match.start()) + draft.words.tail(match.start("name") + 1) and _find(
+                draft, name
             ):
-                return t.Zone(name)
-    return None
-
-
-def _whereabouts(draft: Draft) -> str | None:
-    """The zone of a bare "I'm in Berlin". It is too weak a sign to move the message's own times."""
-    match = _WHERE.search(draft.words.masked)
-    if match is None or BLANK in draft.words.lead(match.start()) + draft.words.tail(match.end()):
-        return None
-    return _key(draft, match[1])
-
-
-def _key(draft: Draft, name: str) -> str | None:
-    zone = _find(draft, name)
-    return zone.key if isinstance(zone, ZoneInfo) else None
+                visited = t.Zone(name)
+    return None, visited
 
 
 def _find(draft: Draft, name: str) -> tzinfo | None:

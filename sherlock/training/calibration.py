@@ -31,7 +31,7 @@ def calibrate(
         if not reading.needs_review:
             rows.append(features)
             right.append(understood(record, reading.to_json()))
-            acted_on.append(bool(reading.available or reading.unavailable))
+            acted_on.append(bool(reading.available or record["available"] or record["unavailable"]))
     if not rows:
         raise InputError("Confidence can't be calibrated: no held-out message has labelled windows.")
     weights = fit(rows, right)

@@ -152,8 +152,9 @@ def test_no_exclusion_is_lost_in_a_long_message():
 
 
 TIMES = [
-    "Monday", "next week", "the 5th", "after 2", "at 10", "mornings", "that day", "same time", "until Friday", "from March 9",
-    "every day", "an hour later", "9-5 PT", "February 30", "two weeks", "then", "Friday 2pm to Monday noon", "today", "any day",
+    "Monday", "next week", "the 5th", "after 2", "at 10", "mornings", "that day", "same time", "until Friday",
+    "from March 9", "every day", "an hour later", "9-5 PT", "February 30", "two weeks", "then",
+    "Friday 2pm to Monday noon", "today", "any day",
 ]  # fmt: skip
 LINKS = [
     " or ",

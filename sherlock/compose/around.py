@@ -1,0 +1,77 @@
+"""Offers that are made by pointing at an absence: "let's talk before then", "any time after that"."""
+
+import re
+
+from sherlock.compose.absences import returns
+from sherlock.compose.draft import DAY, Draft, Mention, dates_of, pinned
+from sherlock.compose.stance import refuses
+from sherlock.compose.wording import cue
+from sherlock.grammar import tree as t
+from sherlock.windows import Window, Windows
+
+_POINTER = cue(
+    r"(?P<before>(?:before|prior to) (?:then|that(?! \w+ing)|(?:i|we|he|she|you) (?:leave|go|head|fly)\w*)|beforehand)",
+    r"after (?:that|then)|(?:free|fine|good|any ?time) after(?=[.,!]|$)|thereafter|afterwards?|then on(?:wards?)?",
+)
+_ONCE_BACK = cue("(?:when|once|after|upon) (?:i|we|he|she|my|our)(?:'m| am| get| gets)? (?:back|returns?)")
+_MEETING = cue(
+    r"meet\w*|talk|call|chat|speak|discuss|visit|catch up|touch base|get together|sit down|lunch|coffee|see you",
+    "connect|sync|free|available|around|open|clear|fine|works?|good|great|date|time|anytime|anything|sometime",
+    "schedule|do (?:it|this|something)",
+)
+_CLAUSE_END = re.compile(r"[,;]|\b(?:but|so|and)\b")
+
+
+def offer(draft: Draft) -> None:
+    """Offer the time that such words point at, where nothing more precise is offered."""
+    if draft.intent not in ("propose", "move") or not draft.mentions:
+        return
+    offered = draft.live("available")
+    _after_return(draft, offered)
+    match = _POINTER.search(draft.words.plain, draft.mentions[0].end)
+    if not match or any(m.start < match.end() and match.start() < m.end for m in draft.mentions):
+        return
+    last = next((m for m in reversed(draft.mentions) if m.end <= match.start() and not m.spent), None)
+    if last is None or last.sentence < draft.words.sentence(match.start()) - 1 or not draft.windows_of(last):
+        return
+    lead, tail = draft.words.lead(match.start()), draft.words.tail(match.end())
+    clause = _CLAUSE_END.split(lead)[-1] + match[0] + _CLAUSE_END.split(tail)[0]
+    if refuses(clause) or not _MEETING.search(clause):
+        return
+    if last.role == "available" and not match["before"] and last.dates:
+        last.windows = _from(draft, last) if returns(draft, last) or "time" in clause else last.windows
+    elif last.role == "unavailable" and not any(m.start > last.start or m.time or len(m.dates) > 1 for m in offered):
+        windows = _before(draft, last) if match["before"] else _after(draft, last)
+        draft.add([draft.implied(match.start(), match.end(), "available", windows)] if windows else [])
+
+
+def _after_return(draft: Draft, offered: list[Mention]) -> None:
+    """A return is no offer where a later time is named, and "when I'm back" opens all the time after it."""
+    back = next((mention for mention in offered if mention.dates and returns(draft, mention)), None)
+    if back is None:
+        return
+    later = [mention for mention in offered if mention.start > back.start and mention.peers is not back.peers]
+    if later:
+        back.spent = any(mention.dates and mention.dates[0] >= back.dates[0] for mention in later)
+    elif len(offered) == len(back.dates) == 1 and _ONCE_BACK.search(draft.words.plain, back.end):
+        back.windows = _from(draft, back)
+
+
+def _from(draft: Draft, arrival: Mention) -> Windows:
+    if arrival.clocked and (windows := draft.windows_of(arrival)):
+        return (Window(windows[0].start, draft.midnight(windows[0].start.date() + DAY)),)
+    return draft.resolve(t.Bound("from", pinned(arrival.dates[:1]))).windows
+
+
+def _before(draft: Draft, absence: Mention) -> Windows:
+    end = (draft.windows_of(absence.peers[0]) or draft.windows_of(absence))[0].start
+    start = max(draft.midnight(end.date()), draft.now) if absence.clocked else draft.now
+    return (Window(start, end),) if start < end else ()
+
+
+def _after(draft: Draft, absence: Mention) -> Windows:
+    last = draft.windows_of(absence)[-1]
+    day = dates_of([last])[-1]
+    if absence.time:
+        return (Window(last.end, draft.midnight(day + DAY)),)
+    return draft.resolve(t.Bound("after", pinned([day]))).windows
