@@ -81,7 +81,7 @@ def announce(meeting: Meeting, now: datetime, *, inviting: bool) -> None:
         meeting.insisted = False
         meeting.enter(Phase.BOOKED, f"Booked for {wording.when(slot.start, meeting.zone(meeting.organizer))}.")
     meeting.unanswered = {email: mail for email, mail in meeting.unanswered.items() if email == meeting.organizer.email}
-    answer_privately(meeting, f"Done. Everyone has been sent the {'invitation' if slot else 'cancellation'}.")
+    answer_privately(meeting, f"Done. I've sent the {'invitation' if slot else 'cancellation'}.")
 
 
 def lose_slot(meeting: Meeting) -> None:

@@ -5,15 +5,17 @@ from dataclasses import replace
 from sherlock.scheduling import cues, wording
 from sherlock.scheduling.meeting import Heard, Meeting, Person, Phase, Statement
 from sherlock.scheduling.post import answer_privately, tell_organizer, write
-from sherlock.scheduling.understanding import restores
-from sherlock.windows import Window, offers
+from sherlock.scheduling.stance import stance_of
+from sherlock.windows import Window, offers, subtract
 
 LONGEST_MINUTES = 24 * 60
 
 
 def record(meeting: Meeting, person: Person, statement: Statement) -> None:
     """Add to what someone has said."""
-    if restores(person, statement, meeting.minutes) and not any(window.exact for window in statement.available):
+    before, ranges = stance_of(person, meeting.minutes), [window for window in statement.available if not window.exact]
+    if before.available and ranges and not subtract(statement.available, before.unavailable):
+        # "Wednesday is fine now" only takes back a refusal, so the rest of their offer stands.
         statement = replace(statement, adds=True)
     person.statements.append(statement)
     if meeting.phase is Phase.FAILED:
@@ -23,7 +25,7 @@ def record(meeting: Meeting, person: Person, statement: Statement) -> None:
 
 
 def hear_organizer(meeting: Meeting, heard: Heard, text: str, answer: bool | None, *, quotes: bool) -> bool:
-    """Act on the organizer's mail, and say whether there was anything to act on. `quotes` says that it quotes others."""
+    """Act on the organizer's mail, which `quotes` others or not, and say whether there was anything to act on."""
     said, organizer = heard.statement, meeting.organizer
     opening = not organizer.statements
     if meeting.rrule and meeting.booked and heard.intent in ("cancel", "move") and not cues.SERIES.search(text):
@@ -62,6 +64,8 @@ def hear_organizer(meeting: Meeting, heard: Heard, text: str, answer: bool | Non
         and _one_time(said)
         and (cues.AGREED.search(text) or (quotes and heard.intent == "fix" and cues.BOOKS.search(text)))
     )
+    for guest in meeting.guests:
+        guest.declined = guest.declined and not (guest.needed and (said.available or afresh))
     meeting.insisted = insists or bool(vouches)
     record(meeting, organizer, said)
     return True

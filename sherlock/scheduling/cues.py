@@ -1,5 +1,6 @@
 """Instructions in a mail's new text that are not about times: stop, cancel, book anyway, where to meet."""
 
+import calendar
 import re
 
 from sherlock.scheduling.preferences import Preferences
@@ -8,8 +9,9 @@ LONGEST = 5000
 """How many characters of a mail are searched for instructions."""
 
 _POLITE = r"(?:(?:please|pls|just|kindly|now|can you|could you|you can|let's|go ahead and)[\s,]+)*"
-_MEETING = r"(?:it|this(?: one)?|that|everything|(?:this|that|the|our)(?: whole| entire)? (?:meeting|call|invite|invitation|series))"
-_END = r"(?:[\s,]+(?:please|now|altogether|entirely|for now|thanks))*[ \t]*(?:[.!?,;\n—–]|- |$)"
+_THING = r"(?:this|that|the|our)(?: whole| entire)? (?:meeting|call|invite|invitation|series)"
+_MEETING = rf"(?:{_THING}|it|this(?: one)?|that|everything)"
+_END = r"(?:[\s,]+(?:please|now|altogether|entirely|for now|thanks))*[ \t]*(?:[.!,;\n—–]|- |\?(?!\s*no\b)|$)"
 _STOP = (
     r"(?:stop(?: (?:scheduling|emailing|mailing|looking|chasing|writing|working on)(?: \w+){0,2}| this)?"
     r"|stand down|hold off|unsubscribe)"
@@ -19,7 +21,8 @@ _TAKING_OVER = r"\b(?:I|we)(?:'ll| will| can) (?:take it from here|handle (?:it|
 
 ADDS = re.compile(r"\b(?:also|too(?! \w+(?<!thanks)(?<!if)\b)|as well|after all|in addition|additionally)\b", re.I)
 REPLACES = re.compile(r"\b(?:instead|only|make it|rather|scratch that|no longer)\b", re.I)
-ONLY = re.compile(r"\bonly\b", re.I)
+EVERY = re.compile(r"\b(?:any|all|either|both|whichever|each)\b", re.I)
+THOSE = re.compile(r"\b(?:none|neither|those|these|either|that time)\b", re.I)
 REOPENS = re.compile(r"\b(?:after all|actually|now|any ?day|any ?time|all week|whole|cleared|freed|opened up)\b", re.I)
 INSISTS = re.compile(r"\b(?:just book|book (?:\w+ ){1,4}(?:anyway|regardless)|(?:don't|no need to) wait)\b", re.I)
 BOOKS = re.compile(r"\b(?:book|send (?:\w+ ){0,4}invit\w+|put (?:\w+ ){1,4}calendars?|calendar invite)\b", re.I)
@@ -33,7 +36,7 @@ RETRIES = re.compile(
 )
 ANOTHER = re.compile(r"\b(?:(?:another|second|separate|new) (?:meeting|call|session)|follow[- ]up)\b", re.I)
 SERIES = re.compile(
-    r"\b(?:series|all (?:of )?(?:them|future|the)|for good|altogether|from now on|going forward|permanently|recurring)\b",
+    r"\b(?:series|all (?:of )?(?:them|future|the)|for good|altogether|from now on|going forward|permanently)\b",
     re.I,
 )
 KEEPS = re.compile(
@@ -47,14 +50,15 @@ _LINK = re.compile(
     r"|meet\.jit\.si|(?:meet|zoom|video)\.[\w.-]+)/[^\s<>\"]{0,500}[^\s<>\".,;:!?)]"
     r"|(?i:link|dial-in|join)(?: is| at| here)?:? +(https://[^\s<>\"]{0,500}[^\s<>\".,;:!?)])"
 )
-_WHEN = r"(?:(?:Mon|Tues|Wednes|Thurs|Fri|Satur|Sun)day|January|February|March|April|May|June|July|August|September|October|November|December)"
+_WHEN = "(?:" + "|".join([*calendar.day_name, *calendar.month_name[1:], "Noon", "Midday"]) + ")"
 _PROPER = rf"(?!{_WHEN}\b|I\b)[A-Z][\w'&-]*(?: (?:(?:of|de|the|&) )?(?!{_WHEN}\b|I\b)[A-Z][\w'&-]*){{0,4}}"
 _PLACES = [
     re.compile(r"\b(?:location|place|where|venue)(?::| is| will be) +(\S[^\n]{1,119}?)(?:\.(?: |$)|\n|$)", re.I),
     re.compile(r"\b(?:in|at|to|book|use) (?:the )?((?i:(?:conference |meeting )?room) (?:[A-Z]\w*|\d[\w.]*\b))"),
     re.compile(r"\b(?:in|at) (?:the (\w+ ?room\b|cafeteria|canteen|lobby)|((?:my|our) office))"),
     re.compile(
-        rf"(?:\b(?i:meet|meeting|lunch|coffee|dinner|drinks|breakfast|it)|\d|[ap]m)\b[^.!?\n]{{0,50}}? at ((?:the )?{_PROPER})"
+        rf"(?:\b(?i:meet|meeting|lunch|coffee|dinner|drinks|breakfast|it)|\d|[ap]m)\b"
+        rf"[^.!?,\n]{{0,50}}?(?<! is)(?<! works) at ((?:the )?{_PROPER})"
     ),
 ]
 _VIDEO = re.compile(r"\b(?:(?:on|over|via|by|a) (Zoom|Teams|Google Meet|Webex)|video|virtual(?:ly)?|online)\b", re.I)

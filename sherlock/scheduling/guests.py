@@ -82,7 +82,7 @@ def report_held(meeting: Meeting, sender: str) -> None:
     ):
         return
     meeting.reported.append(sender)
-    why = "I couldn't verify that it really came from them. I won't send them reminders, so please check with them directly"
+    why = "I couldn't verify that it really came from them. I won't remind them, so please check with them"
     if not person:
         why = "that address isn't one that you included. To bring them in, reply in the thread with them on Cc"
     tell_organizer(meeting, f"I've held a reply about “{meeting.title}” from {sender}, because {why}.")
@@ -109,7 +109,8 @@ def _decline(meeting: Meeting, person: Person) -> None:
         time = wording.when(meeting.booked.start, meeting.zone(meeting.organizer))
         tell_organizer(
             meeting,
-            f"{name} has declined “{meeting.title}” on {time}. It's still booked; tell me if I should move or cancel it.",
+            f"{name} has declined “{meeting.title}” on {time}. "
+            "It's still booked; tell me if I should move or cancel it.",
         )
 
 
@@ -120,6 +121,7 @@ def _request_move(meeting: Meeting, person: Person, said: Statement, slot: Windo
     target = f" to {wording.stretches_in_words(said.available, zone)}" if said.available else ""
     tell_organizer(
         meeting,
-        f"{person.first_name} asks to move “{meeting.title}”{target}. For now it stays on {wording.when(slot.start, zone)}.",
+        f"{person.first_name} asks to move “{meeting.title}”{target}. "
+        f"For now it stays on {wording.when(slot.start, zone)}.",
         "Shall I move it? Reply “yes” or “no”, or name another time.",
     )

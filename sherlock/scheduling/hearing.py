@@ -123,7 +123,7 @@ def _ask(meeting: Meeting, writer: Person, heard: Heard) -> None:
     coming = [window for window in said.available if window.end > said.sent]
     guess = wording.stretches_in_words(coming, zone)
     if said.unavailable:
-        guess += f"{', but' if guess else 'any time but'}{' not' if guess else ''} {wording.stretches_in_words(said.unavailable, zone)}"
+        guess = f"{guess or 'any time'}, but not {wording.stretches_in_words(said.unavailable, zone)}"
     if heard.doubt == WHICH:
         question = "Thanks. Which of the times would you like? Its number is enough."
     elif heard.intent == "cancel":

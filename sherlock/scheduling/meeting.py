@@ -80,7 +80,7 @@ class Heard:
     doubt: str = ""
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False)
 class Person:
     """A participant. A `helper` doesn't attend, but gets the mail and answers for `speaks_for`.
 

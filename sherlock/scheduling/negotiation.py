@@ -7,7 +7,7 @@ import numpy as np
 
 from sherlock.scheduling import offering, slots
 from sherlock.scheduling.hours import WAKING
-from sherlock.scheduling.meeting import Meeting, Person, Phase
+from sherlock.scheduling.meeting import Person, Phase
 from sherlock.scheduling.post import answer_privately
 from sherlock.scheduling.rules import Rule, Situation
 from sherlock.scheduling.stance import stance_of
@@ -22,27 +22,20 @@ _SPECIFIC = timedelta(days=1)
 def negotiate(situation: Situation, *, reminding: bool) -> None:
     """Take the meeting as far as it can go now. `reminding` says whether the assistant's mail really leaves."""
     meeting = situation.meeting
-    missing = [guest for guest in meeting.guests if guest.needed and guest.declined]
-    if missing and meeting.organizer.spoke and meeting.organizer.statements[-1].available:
-        for guest in missing:
-            guest.declined = False
-        return negotiate(Situation(meeting, situation.diaries, situation.now), reminding=reminding)
     news = meeting.phase is Phase.COLLECTING or any(person.spoke for person in meeting.attendees)
-    if missing:
-        pass
-    elif start := agreed_start(situation):
-        meeting.agree(start, "Everyone has accepted a time.")
-    elif news:
-        _respond(situation)
-    elif meeting.remind_at and meeting.remind_at <= situation.now:
-        _chase(situation)
+    if not any(guest.needed and guest.declined for guest in meeting.guests):
+        if start := agreed_start(situation):
+            meeting.agree(start, "Everyone has accepted a time.")
+        elif news:
+            _respond(situation)
+        elif meeting.remind_at and meeting.remind_at <= situation.now:
+            _chase(situation)
     if meeting.phase is Phase.PROPOSED and reminding and not meeting.remind_at:
         meeting.remind_at = _after_working_days(situation, PATIENCE[meeting.reminders])
     for person in meeting.people:
         person.spoke = False
     if meeting.phase is not Phase.AGREED:
         answer_privately(meeting, "Thanks, I've noted that. I'll send the invitation once the time is settled.")
-    return None
 
 
 def agreed_start(situation: Situation) -> datetime | None:
@@ -94,7 +87,8 @@ def _respond(situation: Situation) -> None:
     needed = [person for person in situation.people if person.needed]
     named = {start for person in needed for start in situation.stances[person.email].picks}
     unserved = [p for p in needed if p.spoke and not any(accepts(situation, p, start) for start in standing)]
-    newcomers = [p for p in needed[1:] if current and p.email not in meeting.rounds[-1].readers]
+    shown_to = {email for offer in meeting.rounds if offer.starts == current for email in offer.readers}
+    newcomers = [p for p in needed[1:] if current and p.email not in shown_to]
     withdrawn = meeting.organizer.spoke and len(standing) < len(current) and not named
     waiting = standing and any(person.asked for person in needed)
     if waiting and not (unserved or newcomers or withdrawn or named & set(options) - set(current)):
@@ -110,7 +104,7 @@ def _respond(situation: Situation) -> None:
 
 
 def _attainable(situation: Situation) -> tuple[list[Rule], list[datetime]]:
-    """The best options, and the rules that they keep. Offers are set aside step by step; refusals and calendars never."""
+    """The best options, and the rules that they keep. Offers may be set aside, but never refusals or calendars."""
     meeting, rules = situation.meeting, slots.binding(situation)
     if options := slots.best(situation, rules):
         return rules, options
@@ -133,7 +127,7 @@ def _attainable(situation: Situation) -> tuple[list[Rule], list[datetime]]:
 
 
 def _to_ask(situation: Situation, options: Sequence[datetime]) -> list[Person]:
-    """Those who have not accepted every option. If all have, the guests choose, or the organizer where there are none."""
+    """Those who have not accepted every option. If all have, the guests choose, or else the organizer."""
     needed = [person for person in situation.people if person.needed]
     return [p for p in needed if not all(accepts(situation, p, start) for start in options)] or needed[1:] or needed
 
@@ -158,7 +152,7 @@ def _chase(situation: Situation) -> None:
 
 def _after_working_days(situation: Situation, days: int) -> datetime:
     """The first moment in the organizer's working hours that is that many working days from now."""
-    meeting: Meeting = situation.meeting
+    meeting = situation.meeting
     wishes = situation.diary(meeting.organizer).preferences or WAKING
     moment = situation.now.astimezone(meeting.zone(meeting.organizer))
     while days:

@@ -6,7 +6,7 @@ from datetime import datetime
 from zoneinfo import ZoneInfo
 
 from sherlock.scheduling import slots, wording
-from sherlock.scheduling.meeting import Meeting, Person, Phase, Round
+from sherlock.scheduling.meeting import Person, Phase, Round
 from sherlock.scheduling.post import tell_organizer, write
 from sherlock.scheduling.rules import Rule, Situation
 
@@ -27,9 +27,7 @@ def offer(situation: Situation, options: Sequence[datetime], asked: Sequence[Per
     earlier = {email for previous in meeting.rounds for email in previous.readers}
     name, title = meeting.organizer.first_name, f"“{meeting.title}”"
     if not meeting.guests:
-        lead = (
-            f"Nobody else is on this thread, so I've only looked at your time for {title}. To invite someone, Cc them."
-        )
+        lead = f"Nobody else is on this thread, so {title} is just you for now; Cc anyone I should invite."
     elif all(person is meeting.organizer for person in asked):
         lead = f"Before I book {title}, I need a word from you."
     elif not any(person.email in earlier for person in asked if person is not meeting.organizer):
@@ -41,7 +39,7 @@ def offer(situation: Situation, options: Sequence[datetime], asked: Sequence[Per
     copied = [p for p in meeting.people if p not in asked and not p.is_list and not p.declined and not p.quiet]
     for person in meeting.people:
         person.asked = person in asked or any(person.speaks_for == other.email for other in asked)
-    _send_round(situation, options, asked, copied, lead)
+    _send_round(situation, options, asked, copied, lead, guests=not loosened)
     meeting.enter(Phase.PROPOSED, f"Options were put to {', '.join(person.email for person in asked)}.")
 
 
@@ -62,7 +60,8 @@ def report_silence(situation: Situation, silent: Sequence[Person]) -> None:
     ways = "“try again”, “book it anyway” or “cancel it”" if names else "“try again”"
     tell_organizer(
         meeting,
-        f"I've had no answer from {names or 'you'} about “{meeting.title}”, so I've stopped asking. You can reply {ways}.",
+        f"I've had no answer from {names or 'you'} about “{meeting.title}”, so I've stopped asking. "
+        f"You can reply {ways}.",
     )
 
 
@@ -122,11 +121,16 @@ def _setback(situation: Situation) -> str:
         return "Sorry, that time has already passed."
     if causes and all(found - {"not_offered"} for found in causes):
         return "Sorry, that time isn't available."
-    return "Thanks. There's no time yet that suits everyone, so please tell me all that you could do."
+    return "Thanks. There's no time yet that suits everyone, so please tell me every one that you could do."
 
 
 def _send_round(
-    situation: Situation, options: Sequence[datetime], asked: Sequence[Person], copied: Sequence[Person], lead: str
+    situation: Situation,
+    options: Sequence[datetime],
+    asked: Sequence[Person],
+    copied: Sequence[Person],
+    lead: str,
+    guests: bool = False,
 ) -> None:
     """One letter for each zone, and one of their own for anyone who wrote in private."""
     meeting = situation.meeting
@@ -141,21 +145,25 @@ def _send_round(
             how = "Reply “yes”" if len(options) == 1 else "Reply with a number"
             opening, closing = f"{lead} {question}", f"{how}, or suggest another time.{_hints(situation, to, zone)}"
         else:
-            opening, closing = (
-                f"I've offered {wording.who(asked)} {'this time' if len(options) == 1 else 'these times'} for “{meeting.title}”:",
-                "",
-            )
-        paragraphs = (opening, wording.numbered(options, zone), closing, wording.understood(meeting, readers))
+            these = "this time" if len(options) == 1 else "these times"
+            opening, closing = f"I've offered {wording.who(asked)} {these} for “{meeting.title}”:", ""
+        paragraphs = (
+            opening,
+            wording.numbered(options, zone),
+            closing,
+            wording.understood(meeting, readers, guests=guests),
+        )
         letters.append(write(meeting, to or readers, *paragraphs, cc=[p for p in readers if to and p not in to]))
     meeting.rounds.append(Round(tuple(options), tuple(letters), tuple(p.email for p in (*asked, *copied))))
 
 
 def _hints(situation: Situation, to: Sequence[Person], zone: ZoneInfo) -> str:
     """What a first-time reader should know: whose zone this is, and why the organizer is asked too."""
-    meeting: Meeting = situation.meeting
+    meeting = situation.meeting
     hints = ""
     if any(not person.timezone for person in to):
-        hints += f" These are in {wording.zone_name(zone)}; tell me if you're elsewhere."
+        ending = "." if all(person.letters for person in to) else "; tell me if you're elsewhere."
+        hints += f" I'm using {wording.zone_name(zone)}{ending}"
     if meeting.organizer in to and situation.diary(meeting.organizer).busy is None and not meeting.organizer.letters:
         subject = "I" if len(to) == 1 else f"{meeting.organizer.first_name}, I"
         hints += f" {subject} can't see your calendar, so I need your answer{' too' if meeting.guests else ''}."

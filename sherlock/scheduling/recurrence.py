@@ -17,7 +17,7 @@ _UNITS = {"DAILY": "day", "WEEKLY": "week", "MONTHLY": "month", "YEARLY": "year"
 
 
 def rule_from(rrule: str, start: datetime, zone: ZoneInfo) -> str:
-    """The rule for a series that begins at `start`: its clock is that of the start, and so is its day if they differ."""
+    """The rule for a series that begins at `start`, whose clock and day override those of the rule."""
     parts = {name: value for name, value in _parts(rrule).items() if name not in ("BYHOUR", "BYMINUTE", "BYSECOND")}
     if (until := parts.get("UNTIL")) and not until.endswith("Z"):
         last = datetime.fromisoformat(until if "T" in until else f"{until}T235959").replace(tzinfo=zone)

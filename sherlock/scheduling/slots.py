@@ -1,11 +1,11 @@
 """Choosing times, and saying why one won't do."""
 
 from collections.abc import Iterable, Sequence
-from datetime import UTC, datetime, time
+from datetime import UTC, datetime, time, timedelta
 
 import numpy as np
 
-from sherlock.scheduling.hours import Mask, Seconds
+from sherlock.scheduling.hours import Mask, Seconds, Spans
 from sherlock.scheduling.meeting import Person
 from sherlock.scheduling.preferences import Preferences
 from sherlock.scheduling.recurrence import occurrences
@@ -43,40 +43,45 @@ def best(
 ) -> list[datetime]:
     """The best starts that break no rule, best first.
 
-    Stated preference comes first, then the optional people, then decent hours for everyone, then the soonest.
-    The starts are spread over different days and times of day where nothing else tells them apart.
+    Stated preference comes first, then the optional people, then decent hours for everyone, then distance
+    from times that were turned down, then the soonest. The starts are spread over different days and times of day
+    where nothing else tells them apart.
     """
     rules = binding(situation) if rules is None else rules
     starts = situation.starts if among is None else np.array(sorted(start.timestamp() for start in among))
     starts = _allowed(starts, rules)
     absent = _broken(starts, [rule for rule in situation.rules if not rule.person.needed])
-    merits = [_preference(situation, starts), absent, _discomfort(situation, starts)]
+    merits = [_preference(situation, starts), absent, _discomfort(situation, starts), _near_refused(situation, starts)]
     return _spread(situation, starts, merits, rules, count)
 
 
 def nearest(situation: Situation) -> list[datetime]:
-    """Alternatives where nothing fits: free times that go against the fewest offers and lie nearest to those asked for."""
+    """Alternatives where nothing fits: free times that go against the fewest offers and lie nearest to them."""
     firm = [rule for rule in binding(situation) if rule.cause != "not_offered"]
     offers = [rule for rule in binding(situation) if rule.cause == "not_offered"]
     starts = _allowed(situation.starts, firm)
-    merits = [_broken(starts, [rule for rule in offers if rule.person.role != "organizer"]), _broken(starts, offers)]
-    merits.append(_discomfort(situation, starts))
-    if offers:
-        asked = situation.stances[offers[0].person.email].available
-        edges = np.array([edge.timestamp() for window in asked for edge in (window.start, window.end)])
-        away = np.abs(starts[:, None] - edges).min(axis=1)
-        merits += [away // DAY, np.minimum(away // HOUR, 8)]
-    return sorted(_spread(situation, starts, merits, firm, OPTIONS))
+    away = np.zeros(len(starts))
+    for rule in offers:
+        away += Spans.of(situation.stances[rule.person.email].available).distance(starts, situation.seconds)
+    guests = [rule for rule in offers if rule.person.role != "organizer"]
+    merits = [_broken(starts, guests), _discomfort(situation, starts), away // DAY, np.minimum(away // HOUR, 4)]
+    return _spread(situation, starts, merits, firm, OPTIONS)
 
 
 def blockers(situation: Situation) -> list[Rule]:
     """A smallest set of rules that leaves no time between them: without any one of them, something would fit."""
-    guilty = binding(situation)
-    for rule in reversed(binding(situation)):
-        rest = [other for other in guilty if other is not rule]
-        if not _spread(situation, _allowed(situation.starts, rest), [], rest, 1):
-            guilty = rest
-    return guilty
+    rules = binding(situation)
+    against = [~rule.allows(situation.starts) for rule in rules]
+    count = np.sum(against, axis=0)
+    if not count.all():  # A first meeting would fit, so the series is at fault.
+        return objections(situation, _moment(situation.starts[count.argmin()]))
+    guilty = []
+    for rule, refused in zip(reversed(rules), reversed(against), strict=True):
+        if (count - refused).all():
+            count -= refused
+        else:
+            guilty.append(rule)
+    return guilty[::-1]
 
 
 def _allowed(starts: Seconds, rules: Iterable[Rule]) -> Seconds:
@@ -116,13 +121,20 @@ def _discomfort(situation: Situation, starts: Seconds) -> Seconds:
     return total
 
 
+def _near_refused(situation: Situation, starts: Seconds) -> Seconds:
+    """Whoever can't do 10:00 is unlikely to manage 10:30."""
+    said = [statement for person in situation.people for statement in person.statements]
+    refused = Spans.of(window for statement in said for window in statement.unavailable if window.exact)
+    return (~refused.miss(starts - 2 * HOUR, situation.seconds + 4 * HOUR)).astype(np.float64)
+
+
 def _spread(
     situation: Situation, starts: Seconds, merits: list[Seconds], rules: Sequence[Rule], count: int
 ) -> list[datetime]:
     """Take the best start that is left, again and again. Lower merits are better, and the first counts most."""
     meeting = situation.meeting
     zone = meeting.zone(meeting.organizer)
-    local = starts + (situation.now.astimezone(zone).utcoffset() or meeting.length * 0).total_seconds()
+    local = starts + (zone.utcoffset(situation.now.astimezone(zone)) or timedelta()).total_seconds()
     day, clock = local // DAY, local % DAY
     named = np.isin(starts, [s.timestamp() for stance in situation.stances.values() for s in stance.picks])
     left = np.ones(len(starts), bool)

@@ -119,10 +119,13 @@ def words_of(person: Person, readers: Sequence[Person]) -> str:
     return ", ".join([s.summary for s in standing if s.summary and (own or not s.private)][-3:])
 
 
-def understood(meeting: Meeting, readers: Sequence[Person]) -> str:
-    """One line on what the assistant is working from."""
+def understood(meeting: Meeting, readers: Sequence[Person], *, guests: bool = True) -> str:
+    """One line on what the assistant is working from, with or without what the `guests` have said."""
     parts = [words_of(meeting.organizer, readers), particulars(meeting), meeting.place]
-    parts += [f"for {guest.first_name}, {said}" for guest in meeting.guests[:4] if (said := words_of(guest, readers))]
+    if guests:
+        parts += [
+            f"for {guest.first_name}, {said}" for guest in meeting.guests[:4] if (said := words_of(guest, readers))
+        ]
     return f"{UNDERSTOOD} {'; '.join(filter(None, parts))}."
 
 

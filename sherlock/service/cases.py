@@ -78,7 +78,7 @@ def store_case(service: Service, db: Connection, case: Case, message: int | None
 
 def advance_later(db: Connection, case: Case, due: datetime | None = None) -> None:
     """Have the advance stage look at the meeting, now or when `due`."""
-    jobs.enqueue(db, "advance", key=case.row.key, meeting_id=case.row.id, due=due)
+    jobs.enqueue(db, "advance", key=case.row.key, meeting_id=case.row.id, payload=due and due.timestamp(), due=due)
 
 
 def _new_version(case: Case) -> dict[str, object] | None:

@@ -106,7 +106,7 @@ def _unverified(sender: str, read: ReadMail) -> Hold:
 
 
 def _counts(service: Service, job: Job, thread: Thread, sender: str, read: ReadMail) -> bool:
-    """Whether a reply is from a participant and believed. If not, it is held, and the organizer is told of a guest's."""
+    """Whether a reply is from a participant and believed. If not it is held, and a guest's is reported."""
     meeting, status = thread.case.meeting, read.verdict.status
     writer = meeting.person(sender)
     if writer and (status == "verified" or (writer is not meeting.organizer and status != "failed" and thread.proven)):

@@ -45,7 +45,7 @@ class Explanation(BaseModel):
 
 
 def explain(service: Service, meeting_id: str, start: datetime) -> Explanation | None:
-    """Why a start would be refused for a meeting, by everyone's words and fresh free/busy; None if there is no meeting."""
+    """Why a start would be refused, by everyone's words and fresh free/busy. None if there is no such meeting."""
     with service.read() as db:
         case = load_case(db, meeting_id)
     if not case or not case.row.version:

@@ -30,6 +30,8 @@ def advance(service: Service, job: Job) -> None:
     if not case or case.meeting.outside or service.settings.scheduler_url:
         return
     meeting, calendars = case.meeting, calendars_of(service, case)
+    if meeting.wake_at and job.payload == meeting.wake_at.timestamp():
+        meeting.wake_at = None
     writing = meeting.sequence > meeting.announced
     if writing:
         booking.book(service, case, calendars)

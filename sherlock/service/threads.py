@@ -19,7 +19,7 @@ from sherlock.storage.users import User
 
 @dataclass(frozen=True, slots=True)
 class Thread:
-    """A meeting that a mail refers to. `proven` says that it does so by an id that only the assistant's readers know."""
+    """A meeting that a mail refers to. It is `proven` if it does so by one of the assistant's unguessable ids."""
 
     case: Case
     proven: bool

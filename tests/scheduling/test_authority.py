@@ -1,0 +1,145 @@
+"""Who takes part, who may do what, and what stays private."""
+
+import pytest
+
+from tests.support.office import Office
+from tests.support.service import outside_scheduler
+
+REQUEST = "Sherlock, find us {d:30 minutes} {a:next week}."
+
+
+def roles(office):
+    return {person["email"].partition("@")[0]: person["role"] for person in office.constraints["participants"]}
+
+
+def test_an_unregistered_sender_is_held_until_registered(office, bob, cat):
+    bob.sends(REQUEST, to=[cat])
+    assert ([entry.cause for entry in office.queue], office.letters, office.meetings) == (["unregistered"], [], 0)
+    office.user(bob.address)
+    office.retry()
+    assert (office.queue, len(cat.last.options)) == ([], 3)
+
+
+@pytest.mark.parametrize("dmarc", ["none", "fail"])
+def test_an_unverified_organizer_is_held_and_never_answered(office, ann, bob, booked, dmarc):
+    letters = len(office.letters)
+    ann.sends(REQUEST, to=[bob], dmarc=dmarc)
+    ann.replies("Sherlock, cancel it.", answering=ann.last, dmarc=dmarc, intent="cancel")
+    assert [entry.cause for entry in office.queue] == ["unverified"] * 2
+    assert (len(office.letters), office.meetings, office.booking) == (letters, 1, booked)
+
+
+def test_a_whole_domain_may_delegate(office, bob, monkeypatch):
+    monkeypatch.setenv("SHERLOCK_DELEGATE_DOMAINS", "acme.example")
+    office.guest("zoe@acme.example", "UTC").sends(REQUEST, to=[bob])
+    assert len(bob.last.options) == 3
+
+
+@pytest.mark.parametrize("intent", ["none", "away"])
+def test_some_intents_start_no_meeting(office, ann, bob, intent):
+    ann.sends("I'm away {u:next week}.", to=[bob], intent=intent)
+    assert (office.meetings, office.letters, office.queue) == (0, [], [])
+
+
+def test_an_unverified_guest_counts_by_the_assistants_message_id(office, bob, options):
+    bob.replies("2", dmarc="none")
+    assert office.booking.start == options[1]
+
+
+@pytest.mark.parametrize(("dmarc", "parent"), [("fail", 1), ("none", 0)])
+def test_otherwise_the_reply_is_held_and_the_guest_not_reminded(office, ann, bob, options, dmarc, parent):
+    for _ in range(2):
+        bob.replies("2", dmarc=dmarc, answering=office.mails[parent])
+    assert [letter.to for letter in office.letters[1:]] == [[ann.email]]
+    office.wait(days=10)
+    assert (office.booking, len(bob.inbox), office.queue[0].cause) == (None, 1, "unverified")
+
+
+def test_a_guest_adds_nobody_and_a_strangers_reply_is_held(office, ann, bob, cat, options):
+    bob.replies("Adding Cat, who knows my diary.", add=[cat], intent="none")
+    cat.replies("{a:Tuesday} works")
+    assert (list(roles(office)), cat.inbox, office.booking) == (["ann", "bob"], [], None)
+    assert cat.email in ann.last.text
+
+
+@pytest.mark.parametrize(
+    "headers", [{"Auto-Submitted": "auto-replied"}, {"List-Id": "<all.example.org>"}, {"Return-Path": "<>"}]
+)
+def test_automatic_mail_is_never_answered(office, bob, options, headers):
+    bob.replies("I'm away {u:next week}.", headers=headers)
+    assert (len(office.letters), office.constraints["participants"][1]["unavailable"]) == (1, [])
+
+
+def test_bcc_and_addresses_in_the_text_are_not_participants(office, ann, bob):
+    ann.sends(f"{REQUEST} I heard from eve@example.net.", to=[bob], headers={"Bcc": "boss@acme.example"})
+    assert list(roles(office)) == ["ann", "bob"]
+
+
+def test_aliases_and_plus_tags(office, bob):
+    dan = office.user("dan@acme.example", aliases=["daniel@home.example"])
+    office.guest("Daniel@home.example").sends(REQUEST, to=[bob], cc=[dan])
+    office.guest("Bob+work@example.org").replies("1", answering=bob.last)
+    assert office.booking.attendees == [dan.email, bob.email]
+
+
+@pytest.mark.parametrize(
+    "words", ["Cat is optional.", "Include Bob and Cat (optional).", "Optional: Cat", "Copying Cat for visibility."]
+)
+def test_optional_guests_are_invited_but_not_waited_for(office, ann, bob, cat, words):
+    ann.sends(f"{REQUEST} {words}", to=[bob], cc=[cat])
+    bob.replies("1")
+    assert office.booking.optional == [cat.email]
+
+
+def test_a_list_is_not_waited_for(office, ann, bob):
+    ann.sends(REQUEST, to=[bob, office.guest("design-team@acme.example")])
+    assert bob.last.to + bob.last.cc == [bob.email, ann.email]
+
+
+def test_a_human_assistant_answers_for_a_guest(office, ann, bob, cat):
+    ann.sends(f"{REQUEST} I've copied Bob's assistant, Cat.", to=[bob], cc=[cat])
+    cat.replies("2 works for him")
+    assert office.booking.attendees == [ann.email, bob.email]
+
+
+def test_my_assistant_usually_means_sherlock(office, ann, bob, cat):
+    ann.sends("Cat, my assistant, Sherlock, will find us time {a:next week}.", to=[bob], cc=[cat])
+    assert roles(office) == {"ann": "organizer", "bob": "required", "cat": "required"}
+
+
+def test_moving_someone_to_bcc(office, ann, bob, cat):
+    ann.sends(REQUEST, to=[bob, cat])
+    ann.replies("Thanks for the intro, Cat. Moving you to bcc.", to=[bob], intent="none")
+    bob.replies("1", private=True)
+    assert office.booking.attendees == [ann.email, bob.email]
+
+
+def test_private_words_stay_private(office, ann, bob, options):
+    mail = ann.replies("Not {u:Monday morning}, I have a biopsy.", private=True, headers={"Subject": "Biopsy"})
+    answers = [letter for letter in office.letters if letter.message["In-Reply-To"] == mail["Message-ID"]]
+    assert [letter.to + letter.cc for letter in answers] == [[ann.email]]
+    assert options[0] not in bob.last.options
+    assert not any(word in bob.last.message.as_string().lower() for word in ("biopsy", "monday morning"))
+
+
+def test_a_private_request_lends_guests_neither_its_subject_nor_its_words(office, ann, bob):
+    ann.sends("Sherlock, find time {a:next week} to let Bob go.", subject="Dismissal")
+    ann.replies("Bob, Sherlock will find us a time.", to=[bob], quote=False, headers={"Subject": "Catch-up"})
+    assert "Dismissal" not in bob.last.message.as_string()
+    assert "next week" not in bob.last.text
+
+
+def test_an_outside_scheduler_gets_constraints_and_nobody_gets_mail(tmp_path):
+
+    with outside_scheduler() as scheduler, Office(tmp_path, marked=True, **scheduler.settings) as office:
+        ann, bob = office.user("ann@acme.example"), office.guest("bob@example.org")
+        ann.sends(REQUEST, to=[bob])
+        bob.replies("{a:Tuesday at 3} works.", intent="fix")
+        bob.replies("Thanks!", intent="none")
+        office.wait(days=10)
+        assert [(pushed["version"], pushed["status"]) for pushed in scheduler.accepted] == [
+            (1, "collecting"),
+            (2, "collecting"),
+        ]
+        assert scheduler.accepted[1]["available"][0]["start"] == "2027-03-09T15:00:00-05:00"
+        assert not office.letters

@@ -1,0 +1,116 @@
+"""After the booking: moving, cancelling, stopping, and answers to the invitation."""
+
+import pytest
+
+
+def test_the_organizer_moves_the_meeting(office, ann, booked):
+    ann.replies("Sherlock, move this to {a:Friday March 12 at 2pm}.", intent="move")
+    assert (office.booking.start, office.booking.uid) == (ann.at("2027-03-12 14:00"), booked.uid)
+    assert office.booking.sequence > booked.sequence
+
+
+def test_a_move_by_an_hour_leans_on_the_booking(office, ann, booked):
+    ann.replies("Sherlock, push it back {a:an hour}.", intent="move", quote=False)
+    assert (office.booking.start - booked.start).total_seconds() == 3600
+
+
+def test_the_event_stays_until_a_new_time_is_agreed(office, ann, bob, booked):
+    ann.replies("Sherlock, we need to reschedule. Try {a:March 16}.", intent="move")
+    assert office.booking == booked
+    chosen = bob.last.options[0]
+    bob.replies("1")
+    assert (office.booking.start, chosen.day) == (chosen, 16)
+
+
+def test_a_move_onto_a_busy_time_is_refused(office, ann, booked):
+    ann.busy("2027-03-12 14:00", "2027-03-12 15:00")
+    ann.replies("Sherlock, move this to {a:Friday March 12 at 2pm}.", intent="move")
+    assert office.booking == booked
+    assert "your calendar is busy" in ann.last.text
+    ann.replies("Keep the original time then.", intent="none")
+    assert office.constraints["status"] == "booked"
+
+
+def test_the_organizer_cancels(office, ann, bob, booked):
+    ann.replies("Sherlock, please cancel this.", intent="none")
+    assert (bob.last.method, bob.last.event["UID"], bob.last.event.sequence) == ("CANCEL", booked.uid, 1)
+    assert office.constraints["status"] == "cancelled"
+    ann.sends("Sherlock, {a:March 9 at 11am} please.", to=[bob])
+    assert bob.last.options == [booked.start]
+
+
+def test_cancelling_before_the_booking_ends_the_reminders(office, ann, bob, options):
+    ann.replies("We no longer need this meeting.", intent="cancel")
+    office.wait(days=10)
+    assert ["called off" in letter.text for letter in bob.inbox] == [False, True]
+
+
+def test_stop(office, ann, bob, options):
+    ann.replies("Sherlock, stop.", intent="cancel")
+    bob.replies("2", answering=bob.last)
+    office.wait(days=10)
+    assert (len(bob.inbox), office.booking) == (1, None)
+
+
+def test_stop_leaves_the_booking(office, ann, booked):
+    ann.replies("Sherlock, stop.", intent="cancel")
+    assert (office.booking, office.constraints["status"]) == (booked, "booked")
+
+
+def test_a_guests_cancel_is_a_decline(office, ann, bob, booked):
+    bob.replies("Sherlock, cancel this meeting.", intent="cancel")
+    assert (office.booking, office.constraints["status"]) == (booked, "booked")
+    assert "Bob has declined" in ann.last.text
+
+
+@pytest.mark.parametrize(("answer", "moved"), [("Yes, fine.", True), ("No, sorry.", False)])
+def test_a_guests_move_is_a_request(office, ann, bob, booked, answer, moved):
+    bob.replies("Can we move it to {a:Friday March 12 at 2pm}?", intent="move")
+    assert office.booking == booked
+    ann.replies(answer, intent="none")
+    assert office.booking.start == (ann.at("2027-03-12 14:00") if moved else booked.start)
+    assert ("has moved" if moved else "stays on") in bob.last.text
+
+
+def test_chat_after_the_booking_changes_nothing(office, ann, bob, booked):
+    letters = len(office.letters)
+    bob.replies("Thanks, see you {a:Tuesday at 11}!", intent="fix")
+    ann.replies("Great, thanks both.", intent="none")
+    assert len(office.letters) == letters
+
+
+def test_length_place_and_people_can_change(office, ann, cat, booked):
+    ann.replies("Sherlock, make it {d:an hour}.")
+    assert (office.booking.start, office.booking.minutes) == (booked.start, 60)
+    ann.replies("Adding Cat. Let's meet in Room 4B.", add=[cat], intent="none")
+    assert (cat.last.method, office.booking.location, office.booking.sequence) == ("REQUEST", "Room 4B", 2)
+    ann.replies("Sherlock, please remove Cat.", private=True, intent="none")
+    assert (cat.last.method, cat.email in office.booking.attendees) == ("CANCEL", False)
+
+
+def test_a_follow_up_is_a_new_meeting(office, ann, bob, booked):
+    ann.replies("Sherlock, also set up a follow-up on {a:March 18}.")
+    bob.replies("1")
+    assert office.meetings == 2
+    assert office.booking.uid != booked.uid
+
+
+def test_answers_to_the_invitation_are_recorded(office, ann, bob, booked):
+    first = bob.last
+    bob.rsvps("accepted", headers={"Auto-Submitted": "auto-replied"})
+    assert office.constraints["participants"][1]["response"] == "accepted"
+    ann.replies("Sherlock, move this to {a:Friday March 12 at 2pm}.", intent="move")
+    bob.rsvps("declined", answering=first)
+    assert office.constraints["participants"][1]["response"] is None
+    bob.rsvps("declined")
+    assert "Bob has declined" in ann.last.text
+
+
+def test_two_threads_cannot_take_one_slot(office, bob, cat):
+    dan = office.user("dan@acme.example", calendar=None)
+    for guest in (bob, cat):
+        dan.sends("Sherlock, {a:March 9 at 10am} please.", to=[guest])
+    bob.replies("Yes", intent="fix")
+    cat.replies("Yes", intent="fix")
+    assert [letter.to for letter in office.letters if letter.method] == [[dan.email, bob.email]]
+    assert "your calendar is busy" in dan.last.text

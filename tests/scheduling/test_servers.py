@@ -1,0 +1,188 @@
+"""A whole conversation through real Dovecot, SMTP and Radicale on loopback, with and without crashes."""
+
+import os
+from contextlib import contextmanager
+from datetime import date, timedelta
+from unittest import mock
+from uuid import uuid4
+
+import icalendar
+import pytest
+import requests
+from sqlalchemy import update
+
+from sherlock.connectors.factory import open_mailbox
+from sherlock.service import listening
+from sherlock.service.context import Service
+from sherlock.storage.tables.jobs import jobs
+from tests.support.mailservers import dovecot_server, smtp_server
+from tests.support.office import Letter, Office
+from tests.support.radicale import radicale_server
+from tests.support.service import ASSISTANT, work
+
+MONDAY = date.today() + timedelta(days=14 - date.today().weekday())
+
+
+def day(offset):
+    moment = MONDAY + timedelta(days=offset)
+    return f"{moment:%B} {moment.day}"
+
+
+class Crash(BaseException):
+    """No handler catches it, as none would run after SIGKILL."""
+
+
+class RealOffice(Office):
+    """Mail goes by SMTP into Dovecot, from where the assistant fetches its own by IMAP.
+
+    With `crashing`, every job dies once: "before" its final commit, when its outside effect has happened, or "after".
+    """
+
+    def __init__(self, folder, crashing=None):
+        super().__init__(folder, start=None, marked=True)
+        self.crashing, self.crashed = crashing, {}
+
+    def connect(self):
+        self.dovecot = self.exits.enter_context(dovecot_server())
+        self.smtp = self.exits.enter_context(smtp_server(self.dovecot))
+        self.exits.enter_context(mock.patch.dict(os.environ, self.dovecot.environment() | self.smtp.environment()))
+        self.exits.enter_context(mock.patch.object(Service, "finishing", self._dying(Service.finishing)))
+
+    def _dying(self, finishing):
+        def die(job, moment):
+            if self.crashing == moment and job.id not in self.crashed:
+                self.crashed[job.id] = job.stage
+                raise Crash
+
+        @contextmanager
+        def wrapper(service, job):
+            with finishing(service, job) as db:
+                yield db
+                die(job, "before")
+            die(job, "after")
+
+        return wrapper
+
+    def post(self, message):
+        del message["Authentication-Results"]
+        self.smtp.submit(message.as_bytes())
+        mailbox = open_mailbox(self.service.settings)
+        listening.catch_up(self.service, mailbox)
+        mailbox.close()
+        self.settle()
+
+    def settle(self):
+        while True:
+            try:
+                work(self.service)
+                break
+            except Crash:
+                with self.service.write() as db:
+                    db.execute(update(jobs).where(jobs.c.state == "running").values(state="waiting", due_at=self.now))
+        known = {mail["Message-ID"] for mail in self.mails}
+        for person in self.people.values():
+            for mail in self.dovecot.inbox(person.email):
+                if ASSISTANT in mail["From"] and mail["Message-ID"] not in known:
+                    known.add(mail["Message-ID"])  # A mail that is sent again after a crash keeps its Message-ID.
+                    self.mails.append(mail)
+                    self.letters.append(Letter(mail, ["America/New_York"]))
+
+    def look_at_calendars(self):
+        with self.service.write() as db:
+            db.execute(update(jobs).where(jobs.c.state == "waiting").values(due_at=self.now))
+        self.settle()
+
+
+@pytest.fixture(scope="module")
+def radicale():
+    with radicale_server() as server:
+        yield server
+
+
+def block(start, end):
+    calendar = icalendar.Calendar.new()
+    calendar.add_component(icalendar.Event.new(uid=uuid4().hex, start=start, end=end, summary="Busy"))
+    calendar.add_missing_timezones()
+    return calendar.to_ical()
+
+
+@pytest.mark.parametrize("crashing", [None, "before", "after"])
+def test_request_options_counter_proposal_booking_move_and_cancellation(tmp_path, radicale, crashing):
+    url = radicale.new_calendar()
+
+    def meetings():
+        return [(event.start, event.sequence) for event in radicale.events(url) if event["SUMMARY"] == "Budget"]
+
+    with RealOffice(tmp_path, crashing) as office:
+        ann, bob = office.user("ann@acme.example", calendar=url, holidays="none"), office.guest("bob@example.org")
+        radicale.add(url, block(ann.at(f"{MONDAY} 08:00"), ann.at(f"{MONDAY} 15:00")))
+
+        ann.sends(f"Sherlock, find us {{d:an hour}} {{a:{day(0)} to {day(4)}}}.", to=[bob], subject="Budget")
+        assert (bob.last.options[0], meetings()) == (ann.at(f"{MONDAY} 15:00"), [])
+
+        bob.replies(f"None of those. How about {{a:{day(3)} at 3pm}}?")
+        thursday = ann.at(f"{MONDAY + timedelta(days=3)} 15:00")
+        assert (office.booking.start, meetings()) == (thursday, [(thursday, 0)])
+
+        ann.replies(f"Sherlock, move it to {{a:{day(4)} at 10am}}.", intent="move")
+        friday = ann.at(f"{MONDAY + timedelta(days=4)} 10:00")
+        assert (office.booking.start, meetings()) == (friday, [(friday, 1)])
+
+        ann.replies("Sherlock, cancel it.", intent="cancel")
+        assert meetings() == []
+        for person in (ann, bob):
+            assert [letter.method for letter in person.inbox] == [None, "REQUEST", "REQUEST", "CANCEL"]
+        assert (office.meetings, office.queue) == (1, [])
+        assert set(office.crashed.values()) == ({"decide", "advance", "send"} if crashing else set())
+
+
+@pytest.fixture
+def meeting(tmp_path, radicale):
+    """An office in which Bob has options, and the URL of the organizer's calendar."""
+    with RealOffice(tmp_path) as office:
+        url = radicale.new_calendar()
+        ann, bob = office.user("ann@acme.example", calendar=url, holidays="none"), office.guest("bob@example.org")
+        ann.sends(f"Sherlock, find us time on {{a:{day(1)}}}.", to=[bob])
+        yield office, bob, url
+
+
+def test_an_event_moved_and_then_deleted_in_the_calendar_is_noticed(meeting, radicale):
+    office, bob, url = meeting
+    bob.replies("1")
+    listing = requests.request("PROPFIND", url, headers={"Depth": "1"}, timeout=30).text
+    address = url + listing.partition(".ics<")[0].rpartition("/")[2] + ".ics"
+    calendar = icalendar.Calendar.from_ical(requests.get(address, timeout=30).content)
+    event, later = calendar.events[0], office.booking.start + timedelta(hours=3)
+    event.end, event.start = later + timedelta(hours=1), later
+    event["SUMMARY"] = "Renamed by its owner"
+    requests.put(address, calendar.to_ical(), timeout=30).raise_for_status()
+    office.look_at_calendars()
+    assert (office.booking.start, office.booking.minutes, office.booking.sequence) == (later, 60, 1)
+    assert radicale.events(url)[0]["SUMMARY"] == "Renamed by its owner"
+
+    requests.delete(address, timeout=30).raise_for_status()
+    office.look_at_calendars()
+    assert (bob.last.method, office.constraints["status"]) == ("CANCEL", "cancelled")
+
+
+def test_free_busy_is_checked_again_just_before_writing(meeting, radicale):
+    office, bob, url = meeting
+    first, finishing = bob.last.options[0], Service.finishing
+
+    def someone_is_quicker(service, job):
+        if job.stage == "advance" and not radicale.events(url):
+            radicale.add(url, block(first, first + timedelta(hours=1)))
+        return finishing(service, job)
+
+    with mock.patch.object(Service, "finishing", someone_is_quicker):
+        bob.replies("1")
+    assert (office.booking, len(radicale.events(url))) == (None, 1)
+    assert "isn't available" in bob.last.text
+    assert first not in bob.last.options
+
+
+def test_a_calendar_that_cannot_be_reached_is_not_free(meeting):
+    office, bob, url = meeting
+    requests.delete(url, timeout=30).raise_for_status()
+    bob.replies("1")
+    assert (office.booking, [entry.stage for entry in office.queue]) == (None, ["advance"])
