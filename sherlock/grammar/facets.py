@@ -60,7 +60,7 @@ def facets(tree: t.Node) -> Facets:
 def facet(node: t.Node) -> Facet:
     """The one facet that a node settles."""
     match node:
-        case t.Clock() | t.DayPart() | t.Point("same time"):
+        case t.Clock() | t.DayPart() | t.Point("same time" | "this time"):
             return "time"
         case t.Weekday() | t.Date() | t.Named("holiday") | t.Period("day" | "workday") | t.Point("then"):
             return "day"

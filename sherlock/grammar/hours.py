@@ -59,10 +59,11 @@ def _readings(clock: t.Clock) -> tuple[int, ...]:
 
 @dataclass
 class Dial:
-    """Reads times of day. `meridiem` is a hint from the context, and `same` what "the same time" means."""
+    """Reads times of day. `meridiem` is a hint; `same` and `now` are what "the same time" and "this time" mean."""
 
     meridiem: str | None = None
     same: Hours | None = None
+    now: int = 0
     problems: list[Problem] = field(default_factory=list)
     assumed: set[str] = field(default_factory=set)
 
@@ -96,6 +97,8 @@ class Dial:
                 return [self._range(start, end, setting)]
             case t.Bound():
                 return [self._bound(node, setting)]
+            case t.Point("this time"):
+                return [Hours(self.now, self.now, exact=True)]
             case t.Point("same time") if self.same:
                 return [self.same]
         raise UnresolvedError("it points back to a time of day that the message does not name", "anchor")

@@ -88,6 +88,7 @@ _VARIANTS = {
     "night": "nite nighttime",
     "noon": "midday",
     "weekend": "wknd wkend",
+    "weekdays": "m-f",
     "seconds": "secs",
     "month": "mth",
     "months": "mths mos",

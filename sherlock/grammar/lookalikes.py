@@ -23,6 +23,7 @@ _LEADS = words(
 )
 _CLOCK_ENDS = words("am pm noon midnight o'clock h hours morning afternoon evening today tomorrow") | NUMERIC
 _NOT_PLACES = words("start end arrival departure travel meeting show game some what which free this that a the face")
+_CONTINENTS = words("africa america asia australia europe")
 _ORDINARY = words("art cat eat wet west z central mountain atlantic pacific eastern")
 _ZONE_LIKE = re.compile(r"[A-Z]{1,3}[SD]T|[A-Z][B-DF-HJ-NP-TV-Z]T")
 _PLAIN_CAPITALS = words("must just last best test list cost post host most fast past first rest act apt opt ppt")
@@ -48,11 +49,11 @@ def disambiguate(tokens: Tokens) -> None:
         if keys[i] in NUMERIC:
             if _is_label(tokens, i):
                 keys[i] = OTHER
-            elif keys[i + 1] == OTHER and keys[i] == "#:#":
+            elif keys[i] == "#:#":
                 _mark_unlisted_zone(tokens, i + 1)
         elif word in _SUSPECTS:
             _reconsider(tokens, i, word)
-        elif keys[i] in ("am", "pm") and keys[i + 1] in (OTHER, "new") and keys[i - 1] in NUMERIC:
+        elif keys[i] in ("am", "pm") and keys[i - 1] in NUMERIC:
             _mark_unlisted_zone(tokens, i + 1)
     if "@" in tokens.text:
         for i, word in enumerate(tokens.words):
@@ -138,6 +139,9 @@ def _mark_place(tokens: Tokens, i: int) -> None:
         start -= 1
     for first in range(start, i):
         name = " ".join(tokens.words[first:i])
+        if (tokens.key(i + 1) in NUMERIC or tokens.key(i + 2) in NUMERIC) and _is_place(name):
+            tokens.keys[first:i] = ["PLACE"] * (i - first)
+            return
         if tokens.key(first - 1) in _CLOCK_ENDS or tokens.key(first - 1) in ("(", ",", "in", ")"):
             unlisted = all(tokens.keys[j] in (OTHER, "new") and tokens.written(j)[0].isupper() for j in range(first, i))
             if (unlisted and tokens.words[i - 1] not in _NOT_PLACES and "\n" not in tokens.gap(first)) or (
@@ -152,9 +156,17 @@ def _is_place(name: str) -> bool:
 
 
 def _mark_unlisted_zone(tokens: Tokens, i: int) -> None:
-    """Mark what follows a clock time if it looks like a zone: "3pm XST", "3pm London"."""
+    """Mark what follows a clock time if it looks like a zone: "3pm XST", "3pm in London"."""
+    bracketed = tokens.key(i) == "("
+    i += bracketed or tokens.key(i) == "in"
     written = tokens.written(i)
-    if not written[:1].isupper() or tokens.gap(i) != " " or tokens.words[i] in zones.ABBREVIATIONS:
+    if tokens.key(i) not in (OTHER, "new") or not written[:1].isupper() or "\n" in tokens.gap(i):
+        return
+    if tokens.words[i] in zones.ABBREVIATIONS or (bracketed and ")" not in tokens.keys[i : i + 3]):
+        return
+    if tokens.word(i + 1) == "/" and tokens.words[i] in _CONTINENTS:
+        tokens.keys[i] = "PLACE"
+        tokens.keys[i + 2] = "PLACE" if tokens.word(i + 2) else ""
         return
     if _ZONE_LIKE.fullmatch(written) and tokens.words[i] not in _PLAIN_CAPITALS:
         tokens.keys[i] = "ZONE"

@@ -20,7 +20,7 @@ __all__ = ["Context", "Problem", "Resolved", "resolve"]
 HORIZON_DAYS = 90
 GRACE_MINUTES = 15  # A start that passed this lately is still today's.
 MOST_DAYS = 400  # that are laid out one by one
-_THEN, _SAME_TIME = t.Point("then"), t.Point("same time")
+_THEN = t.Point("then")
 _THEIRS = ("your", "their", "his", "her")
 
 
@@ -71,7 +71,7 @@ class Context:
             start = window.start.hour * 60 + window.start.minute
             length = 0 if window.exact else round((window.end - window.start).total_seconds() / 60)
             same = Hours(start, start + length, window.exact) if length < MIDNIGHT - 60 else None
-        return Dial(self.meridiem, same)
+        return Dial(self.meridiem, same, self.now.hour * 60 + self.now.minute)
 
 
 @dataclass(frozen=True, slots=True)
@@ -128,8 +128,9 @@ class _Resolver:
             zone = self.home
         if days is None and found.time and any(isinstance(n, t.DayPart) and n.habitual for n in t.walk(found.time)):
             days = t.Point("any day")
-        if found.time == _SAME_TIME and isinstance(days, t.Period) and days.unit == "week" and self.calendar.anchor:
-            days = t.combine(days, t.Weekday(self.calendar.anchor.start.weekday()))
+        if isinstance(found.time, t.Point) and isinstance(days, t.Period) and days.unit == "week":
+            like = self.calendar.run(_THEN if found.time.name == "same time" else t.Period("day"))
+            days = t.combine(days, t.Weekday(like.start.weekday()))
         runs = self.calendar.locate(days, frame) if days else [frame or one_day(self._coming_day(hours[0], zone))]
         windows = [window for run in runs for window in self._laid_out(run, hours, zone)]
         for note in notes:

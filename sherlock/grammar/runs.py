@@ -38,7 +38,7 @@ _CLASHES = {
 def _slot(node: t.Node) -> str:
     """What a part settles. An expression fills each slot once."""
     match node:
-        case t.Clock() | t.Point("same time"):
+        case t.Clock() | t.Point("same time" | "this time"):
             return "clock"
         case t.Weekday():
             return "weekday"
@@ -114,11 +114,21 @@ def _next_piece(parser: Parser, pieces: list[Match], filled: set[str]) -> Match 
         if timed and "echo" not in filled and key in ("(", "/", ",", "|") and (echo := _echo(parser, at, filled)):
             return echo
         piece = parser.longest("piece", at)
+        if piece and isinstance(piece.value, t.Duration) and tokens.keys[end:at] == ["for"]:
+            return _repeats_for(piece, filled)
         if piece:
             return piece if _joins(tokens, pieces, filled, piece) else None
         if key not in LINKS:
             break
     return None
+
+
+def _repeats_for(piece: Match, filled: set[str]) -> Match | None:
+    """How long a recurrence goes on: "for six weeks"."""
+    if filled.isdisjoint(("every", "every weekday")) or "week" in filled or piece.value.minutes is not None:
+        return None
+    stretch = t.Stretch(piece.value, 1, span=piece.value.span)
+    return Match(piece.start, piece.end, stretch, "for so long", (piece,))
 
 
 def _echo(parser: Parser, at: int, filled: set[str]) -> Match | None:

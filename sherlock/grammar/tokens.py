@@ -12,7 +12,7 @@ WRAPPED_LINE = 55  # A line this long may have been broken by the mail program r
 
 _TOKEN = re.compile(
     r"""(?!\ )(
-      [a-z]{3,}+(?![\w:.-]) | [ap]\.\ ?m\b\.? | w/[cbe]\b | o'\ ?clock | b4\b | x-mas
+      [a-z]{3,}+(?![\w:.-]) | [ap]\.\ ?m\b\.? | w/[cbe]\b | o'\ ?clock | b4\b | x-mas | m-f\b
     | (?:https?://|www\.)\S+ | [^\W\d]+
     | (?=[0-9(+]) (?:
           \+[0-9][0-9 ()-]{7,16}[0-9]

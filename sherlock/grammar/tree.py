@@ -107,7 +107,7 @@ class Period(Node):
 class Point(Node):
     """A time that only its context gives: the present, "then", the "same time" of day, or "any day"."""
 
-    name: Literal["now", "then", "same time", "any day", "past", "future"]
+    name: Literal["now", "then", "same time", "this time", "any day", "past", "future"]
 
 
 @dataclass(frozen=True)

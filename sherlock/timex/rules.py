@@ -271,7 +271,6 @@ _NEWS = (
     Rule("timex", "this time last year", "this time <period>"),
     Rule("timex", "all night long", "all <part_word> long", t.DayPart),
     Rule("timex", "the second day", "the? <ordinal> straight|consecutive? {day|night|week|month|year}", _ordinal_unit),
-    Rule("timex", "twice a week", "twice a|per <unit>", t.Every),
     Rule("timex", "one day", "one day", lambda: _FUTURE, _is_some_day),
     Rule("timex", "someday", "someday", lambda: _FUTURE),
     Rule("timex", "a later date", "a later|future date", lambda: _FUTURE),

@@ -43,7 +43,7 @@ def _triple(text: str) -> Date | None:
     first, second, third = re.split("[-/.]", text)
     if len(first) == 4:
         return _date(int(third), int(second), int(first)) if int(first) in YEARS else None
-    if len(third) not in (2, 4) or full_year(third) not in YEARS or ("." in text and len(text) < 8):
+    if len(third) not in (2, 4) or full_year(third) not in YEARS:
         return None
     return _either(int(first), int(second), full_year(third))
 
@@ -56,6 +56,15 @@ def _is_day(tokens: Tokens, start: int, end: int) -> bool:
     return tokens.key(end - 1) not in NUMBERS or not (after in _CLOCK_MARKS or after in PLURAL_UNITS or after == "hour")
 
 
+def _is_no_version(tokens: Tokens, start: int, end: int) -> bool:
+    text = tokens.words[start]
+    return "." not in text or len(text) >= 8 or (tokens.day_first and tokens.word(start - 1) in (*WEEKDAYS, "on"))
+
+
+def _is_one_day(tokens: Tokens, start: int, end: int) -> bool:
+    return tokens.words[start:end] != ["the", "new", "year"]
+
+
 def _leads_month(tokens: Tokens, start: int, end: int) -> bool:
     """Whether a number goes with the month after it, and does not end the sentence or line before."""
     parted = "\n" in tokens.gap(end - 1) or (tokens.key(end - 2) == "." and tokens.gap(end - 1))
@@ -64,6 +73,8 @@ def _leads_month(tokens: Tokens, start: int, end: int) -> bool:
 
 
 def _no_fraction(tokens: Tokens, start: int, end: int) -> bool:
+    if tokens.key(end) in ("am", "pm") and not tokens.gap(end):
+        return False
     if tokens.words[start] in ("1/8", "3/8", "5/8", "7/8") and tokens.key(start - 1) in (*DIGITS, "###"):
         return False
     if tokens.words[start] not in ("1/2", "1/3", "1/4", "2/3", "3/4") or tokens.word(start - 1) in WEEKDAYS:
@@ -88,6 +99,8 @@ def _is_lone_ordinal(tokens: Tokens, start: int, end: int) -> bool:
     after = tokens.word(end)
     if after in _RANKED or after in UNITS:
         return False
+    if after == "of":
+        return tokens.word(end + 2) == "month" or ORDINAL_DIGITS.get(tokens.keys[end - 1], 0) > 3
     if tokens.key(end - 1) in ORDINAL_DIGITS:
         return (
             ends_freely(tokens, start, end) or ORDINAL_DIGITS[tokens.keys[end - 1]] > 3 or tokens.key(start - 1) == "on"
@@ -136,6 +149,10 @@ def _weekday_date(day: int, number: int) -> Node | None:
     return combine(Weekday(day), Date(number)) if 1 <= number <= 31 else None
 
 
+def _weeks_on(weeks: int, day: Node) -> Offset:
+    return Offset(Duration(weeks, "week"), 1, day)
+
+
 def _in_named_week(offset: int, day: int) -> Node:
     return combine(Period("week", offset, anchored=True), Weekday(day))
 
@@ -165,7 +182,7 @@ RULES = (
     Rule("date", "day and month in digits", "{#/#}", _pair, _no_fraction),
     Rule("date", "digits and a year", "{#/#} , <year_number>", _pair),
     Rule("date", "dotted day and month", "{#.#} .?", _pair, _is_dotted_date),
-    Rule("date", "date in digits", "{#/#/#}", _triple),
+    Rule("date", "date in digits", "{#/#/#}", _triple, _is_no_version),
     Rule("date", "the 16th", "the? <ordinal_digits>", Date, _is_lone_ordinal),
     Rule("date", "the sixteenth", "the <ordinal>", lambda n: Date(n) if n <= 31 else None, _is_lone_ordinal),
     Rule("date", "day in a list", "<digits>", lambda n: Date(n) if 1 <= n <= 31 else None, _in_date_list),
@@ -194,7 +211,7 @@ RULES = (
         _weekday_date,
         _cannot_be_hour,
     ),
-    Rule("day", "holiday", "the? <holiday>"),
+    Rule("day", "holiday", "the? <holiday>", guard=_is_one_day),
     Rule("day", "next Easter", "the? <which> <holiday>", lambda which, holiday: replace(holiday, which=which)),
     Rule("day", "Easter 2027", "<holiday> of? <year_number>", lambda holiday, year: combine(Year(year), holiday)),
     Rule("day", "that Friday", "that same? <weekday_name>", partial(_in_named_week, 0), _that_points),
@@ -225,6 +242,8 @@ RULES = (
         lambda d, u: Offset(Duration(1, u), 1, Weekday(d)),
         ends_freely,
     ),
+    Rule("day", "two weeks on Friday", "<number> weeks on <plain_day>", _weeks_on),
+    Rule("day", "tomorrow week", "<near_day> week", partial(_weeks_on, 1), ends_freely),
     Rule(
         "day", "a week on Friday", "a {week|fortnight} on? <plain_day>", lambda u, day: Offset(Duration(1, u), 1, day)
     ),

@@ -151,6 +151,7 @@ RULES = (
     Rule("whole", "yearly", "<yearly>"),
     Rule("whole", "year", "<year>"),
     Rule("whole", "next May", "<which> <month_name>", lambda which, month: _month(month, which)),
+    Rule("whole", "the new year", "the new year", lambda: _month(1, "next")),
     Rule("whole", "next summer", "this? <which> <season>", lambda which, name: Named("season", name, which)),
     Rule("whole", "decade", "the? {####} s|'s", _decade),
     Rule(

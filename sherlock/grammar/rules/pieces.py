@@ -3,10 +3,11 @@
 from sherlock.grammar.engine import Rule
 from sherlock.grammar.lexicon import words
 from sherlock.grammar.lookalikes import counts_nothing, ends_freely
-from sherlock.grammar.rules.clocks import half_day, shaded
+from sherlock.grammar.rules.clocks import clock, half_day, shaded
 from sherlock.grammar.rules.ranges import follows_a_move
 from sherlock.grammar.tokens import Tokens
 from sherlock.grammar.tree import (
+    AnyOf,
     Bound,
     DayPart,
     Duration,
@@ -83,6 +84,24 @@ def _later_that_day() -> Node:
     return combine(Bound("after", _THEN), Period("day", anchored=True))
 
 
+def _either_hour(text: str, meridiem: str | None = None) -> AnyOf | None:
+    first, second = map(int, text.split("/"))
+    times = [time for hour in (first, second) if hour <= 12 and (time := clock(hour, 0, meridiem))]
+    return AnyOf(tuple(times)) if len(times) == 2 and second == first + 1 else None
+
+
+def _half_of_day(day: Node, half: str) -> Node:
+    return combine(day, half_day("am" if half in ("first", "1st") else "pm"))
+
+
+def _names_zone(tokens: Tokens, start: int, end: int) -> bool:
+    return tokens.key(start) == "PLACE" and "time" in tokens.keys[start:end]
+
+
+def _this_time(day: Node) -> Node:
+    return combine(day, Point("this time"))
+
+
 def _from(point: Node) -> Bound:
     return Bound("from", point)
 
@@ -114,14 +133,17 @@ RULES = (
     Rule("relation", "up until", "up until", lambda: "until"),
     Rule("relation", "until on or about", "until on or about|around", lambda: "until"),
     Rule("relation", "until after", "until after", lambda: "through"),
-    Rule("limit", "time", "at? <time>", guard=counts_nothing),
-    Rule("limit", "part of the day", "<day_part>"),
-    Rule("limit", "day", "<day_point>"),
+    Rule("edge", "time", "at? <time>", guard=counts_nothing),
+    Rule("edge", "part of the day", "<day_part>"),
+    Rule("edge", "day", "<day_point>"),
+    Rule("limit", "edge", "<edge>"),
     Rule("limit", "tomorrow, the 5th", "<near_day> ,? <day>", combine),
     Rule("limit", "moment", "<day_then_time>"),
     Rule("limit", "moment and its date", "<day_then_time> ,? <date>", combine),
     Rule("limit", "offset", "<offset>"),
     Rule("limit", "then", "then", lambda: _THEN),
+    Rule("piece", "at 10/11", "at {#/#}", _either_hour),
+    Rule("piece", "9/10am", "{#/#} {am|pm}", _either_hour),
     Rule("piece", "range of days", "<days>"),
     Rule("piece", "day", "<day>"),
     Rule("piece", "hours", "at? <hours>"),
@@ -134,6 +156,7 @@ RULES = (
     Rule(
         "piece", "over the next week", "the next {week|month}", lambda unit: Stretch(Duration(1, unit), 1), _is_spanned
     ),
+    Rule("piece", "later that day", "later on? that|the same? day", _later_that_day),
     Rule("piece", "period", "<period>"),
     Rule("piece", "this week or next", "{early|late}? next", _next_week, _follows_this_week),
     Rule("piece", "bare minutes", "{15|20|25|30|45|60|90}", lambda n: Duration(int(n), "minute"), _is_minutes),
@@ -145,17 +168,21 @@ RULES = (
     Rule("piece", "until Friday inclusive", "until|through <limit> (? inclusive )?", lambda day: Bound("through", day)),
     Rule("piece", "days inclusive", "<days> (? inclusive )?"),
     Rule("piece", "after that", "{after|before} that", lambda relation: Bound(relation, _THEN), _stops),
-    Rule("piece", "onwards", "from? <limit> onwards", _from),
+    Rule("piece", "onwards", "<edge> onwards", _from),
+    Rule("piece", "from then onwards", "from <limit> onwards", _from),
+    Rule("piece", "2pm+", "<clock> +", _from, _stops),
     Rule("piece", "from then on", "from <limit> on|forward", _from, _stops),
-    Rule("piece", "or later", "<limit> or|and later|after|beyond", _from, _stops),
-    Rule("piece", "or earlier", "<limit> or earlier|before|sooner", _by, _stops),
-    Rule("piece", "at the latest", "by? <limit> at the latest", _by),
-    Rule("piece", "at the earliest", "<limit> at the earliest", _from),
+    Rule("piece", "or later", "<edge> or|and later|after|beyond", _from, _stops),
+    Rule("piece", "or earlier", "<edge> or earlier|before|sooner", _by, _stops),
+    Rule("piece", "at the latest", "by? <edge> at the latest", _by),
+    Rule("piece", "at the earliest", "<edge> at the earliest", _from),
     Rule(
         "piece", "Thu PM", "<day> -|(? {am|pm} )?", lambda day, meridiem: combine(day, half_day(meridiem)), _is_meridiem
     ),
+    Rule("piece", "tomorrow, second half", "<day> ,|in? the? {first|second|1st|2nd} half", _half_of_day, ends_freely),
+    Rule("piece", "London time 3pm", "<zone> ,|:? <clock>", lambda zone, time: combine(time, zone), _names_zone),
+    Rule("piece", "this time tomorrow", "this time <day_point>", _this_time),
     Rule("piece", "Thursday eve", "<weekday> eve", lambda day: combine(day, DayPart("evening"))),
-    Rule("piece", "later that day", "later on? that|the same? day", _later_that_day),
     Rule("piece", "later today", "later|earlier on|in? <near_day>"),
     Rule("piece", "all of a day", "the? all|most|much|rest|remainder of? <day>"),
     Rule("piece", "in two weeks", "in <duration> '|'s? time?", lambda length: Offset(length, 1, _NOW)),

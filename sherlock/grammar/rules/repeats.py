@@ -42,8 +42,15 @@ def _monthly(index: int | None, day: int) -> Every | None:
     return Every("month", 1, (day,), index or -1) if (index or 0) <= 5 else None
 
 
+def _weekly(other: str | None, days: tuple[int, ...]) -> Every:
+    return Every("week", 2 if other else 1, tuple(sorted(set(days))))
+
+
 RULES = (
+    Rule("weekday_list", "two weekdays", "<weekday_name> ,? and|/ <weekday_name>", lambda *days: days),
+    Rule("weekday_list", "more weekdays", "<weekday_name> ,|/ <weekday_list>", lambda day, days: (day, *days)),
     Rule("recurrence", "every Tuesday", "every|each <weekday_name>", lambda day: Every("week", 1, (day,))),
+    Rule("recurrence", "every Monday and Friday", "every|each {other}? <weekday_list>", _weekly),
     Rule("recurrence", "Tuesdays", "every|most? <weekdays_name>", lambda day: Every("week", 1, (day,))),
     Rule(
         "recurrence", "every other Tuesday", "every other|second|2nd <weekday_name>", lambda d: Every("week", 2, (d,))
@@ -53,7 +60,7 @@ RULES = (
     Rule("recurrence", "every week", "every|each single? <unit>", _every),
     Rule("recurrence", "every other week", "every other|second <unit>", lambda unit: _every(unit, 2)),
     Rule("recurrence", "every two weeks", "every|each <counted>", _counted),
-    Rule("recurrence", "once a week", "once a|an|per|every <unit>", _every),
+    Rule("recurrence", "once a week", "once|twice a|an|per|every <unit>", _every),
     Rule("recurrence", "weekdays", "weekdays", lambda: _every("workday")),
     Rule("recurrence", "weekends", "weekends", lambda: _every("weekend")),
     Rule("recurrence", "weekly", "{" + "|".join(_ADVERBS) + "}", _adverb),

@@ -26,6 +26,7 @@ RULES = (
     Rule("zone", "offset", f"utc {{+|-}} {_HOURS}", _offset, _is_offset),
     Rule("zone", "calendar's zone", f"( utc +|- {_HOURS[1:-1]} ) <zone>"),
     Rule("zone", "place", "{PLACE} {PLACE}? {PLACE}? time|timezone? zone?", _named),
+    Rule("zone", "IANA name", "PLACE / {PLACE}", lambda city: Zone(city.replace("_", " "))),
     Rule("zone", "someone's time", "{my|our|your|their|his|her} local? time|timezone|end zone?", _named),
     Rule("zone", "local time", "{local} time?", _named),
 )
