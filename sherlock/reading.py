@@ -30,6 +30,7 @@ class Entity:
     """A date-time expression. Offsets count code points of the message's text; `score` is its relevance.
 
     `person` names whose time it is, as written ("Bob is out Monday"), and is None for the sender's own.
+    `cue` and `scope` are the offsets of the negation that the syntax detector found over it.
     """
 
     start: int
@@ -39,17 +40,21 @@ class Entity:
     score: float
     timex: Timex
     person: str | None = None
+    cue: tuple[int, int] | None = None
+    scope: tuple[int, int] | None = None
 
     def to_json(self) -> dict[str, Any]:
-        """The JSON form; `person` appears only where set."""
+        """The JSON form; `person`, `cue` and `scope` appear only where set."""
         data = {"start": self.start, "end": self.end, "text": self.text, "role": self.role}
         data |= {"score": round(self.score, 3), "timex": self.timex.to_json()}
+        data |= {name: list(span) for name, span in (("cue", self.cue), ("scope", self.scope)) if span}
         return data | ({"person": self.person} if self.person else {})
 
     @classmethod
     def from_json(cls, data: Mapping[str, Any]) -> Self:
         """The inverse of `to_json`."""
-        return cls(**{**data, "timex": Timex(**data["timex"])})
+        spans = {name: tuple(data[name]) for name in ("cue", "scope") if name in data}
+        return cls(**{**data, **spans, "timex": Timex(**data["timex"])})
 
 
 @dataclass(frozen=True, slots=True)

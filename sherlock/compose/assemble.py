@@ -9,7 +9,7 @@ from sherlock.compose.draft import Draft, Mention
 from sherlock.compose.interpret import Judge, interpret
 from sherlock.grammar import tree as t
 from sherlock.grammar.facets import facets
-from sherlock.grammar.normalise import timex
+from sherlock.grammar.normalise import describe, timex
 from sherlock.judgement import Judgement
 from sherlock.message import Message
 from sherlock.reading import Entity, Evidence, Reading
@@ -75,12 +75,17 @@ def _duration(draft: Draft) -> tuple[int, int] | None:
 def _entities(draft: Draft) -> Iterator[Entity]:
     """Every candidate, with the value and the role that it has in its context."""
     mentions = {mention.start: mention for mention in draft.mentions if mention.source == "text"}
+    if not draft.judgement.expressions:
+        return
+    calendar, dial, now = draft.context.calendar(), draft.context.dial(), draft.context.now
     for judged in draft.judgement.expressions:
         expression, mention = judged.expression, mentions.get(judged.expression.start)
-        if mention is None:
-            value, role, person = timex(expression.tree, draft.context), judged.role, None
+        tree = _in_context(mention) if mention else expression.tree
+        if mention and (mention.anchor or mention.meridiem):
+            value = timex(tree, draft.context_for(mention))
         else:
-            value, role, person = timex(_in_context(mention), draft.context_for(mention)), mention.role, mention.person
+            value = describe(tree, calendar, dial, now)
+        role, person = (mention.role, mention.person) if mention else (judged.role, None)
         yield Entity(expression.start, expression.end, expression.text, role, judged.score, value, person)
 
 

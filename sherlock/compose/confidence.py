@@ -10,6 +10,7 @@ from pathlib import Path
 from sherlock.compose.draft import Draft
 from sherlock.windows import Windows
 
+PLAIN = 0.99  # A bare pick, yes or no is read by rule, so the model's doubts say nothing about it.
 FILE = "calibration.json"
 SHIPPED = Path(__file__).parents[1] / "relevance" / "weights"
 
@@ -23,6 +24,8 @@ class Calibration:
 
     def confidence(self, features: Mapping[str, float]) -> float:
         """The chance that a reading with these features is right."""
+        if "plain" in features:
+            return PLAIN
         logit = sum(self.weights.get(name, 0.0) * value for name, value in features.items())
         return 0.5 + 0.5 * math.tanh(logit / 2)
 
@@ -40,6 +43,8 @@ def load(folder: Path = SHIPPED) -> Calibration:
 
 def features(draft: Draft, available: Windows, unavailable: Windows) -> dict[str, float]:
     """What tells right readings from wrong: the model's doubts, the message's size, and composition's guesses."""
+    if draft.plain:
+        return {"plain": 1.0}
     judgement = draft.judgement
     relevant = [j.certainty for j in judgement.expressions if j.role not in ("irrelevant", "duration")]
     ignored = [j.certainty for j in judgement.expressions if j.role == "irrelevant"]

@@ -114,7 +114,10 @@ class Mention:
 
 
 class Draft:
-    """One message on its way to a Reading."""
+    """One message on its way to a Reading.
+
+    It is `plain` if it is a bare pick, yes or no, which rules read in full, and `overruled` if its intent is theirs.
+    """
 
     def __init__(self, message: Message, judgement: Judgement) -> None:
         self.message, self.judgement, self.intent = message, judgement, judgement.intent
@@ -126,6 +129,7 @@ class Draft:
         self.context = Context(message.sent, message.timezone, message.locale, your_timezone=asked)
         self.mentions: list[Mention] = []
         self.sender_zone: str | None = None
+        self.plain = self.overruled = False
         self.rrule: str | None = None
         self.reasons: list[str] = []
         self.guesses: set[Guess] = set()

@@ -19,6 +19,7 @@ from sherlock.compose import (
     replies,
     roles,
     subject,
+    terse,
     times,
     zones,
 )
@@ -36,8 +37,8 @@ def interpret(draft: Draft, judge: Judge, *, offering: bool = False) -> tuple[Wi
     """What the message offers and rules out. `offering` says that it is read for the sake of a reply to it."""
     draft.mentions = roles.mentions(draft, offering=offering)
     thread = Thread(draft, _offer_reader(judge, draft.message.timezone))
-    idle = draft.intent == "none" and not any(mention.listed for mention in draft.mentions)
-    if idle and not replies.terse_answer(draft, thread):
+    terse.recognise(draft, thread)
+    if draft.intent == "none" and not any(mention.listed for mention in draft.mentions):
         return (), ()
 
     # What each expression says, with the words next to it.
@@ -71,8 +72,10 @@ def interpret(draft: Draft, judge: Judge, *, offering: bool = False) -> tuple[Wi
     frames.narrow_times(draft)
     people.attribute(draft)
     available, unavailable = clashes.settle(draft)
-    if idle and (available or unavailable):
-        draft.intent = "fix" if len(available) == 1 and available[0].exact else "propose"
+    if not (available or unavailable):
+        draft.intent, draft.plain = draft.judgement.intent, False
+    elif draft.overruled and len(available) == 1 and available[0].exact:
+        draft.intent = "fix"
     return available, unavailable
 
 

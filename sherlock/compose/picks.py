@@ -3,10 +3,10 @@
 import re
 from dataclasses import replace
 
-from sherlock.compose.draft import Draft, Mention, clocks
+from sherlock.compose.draft import Draft, Mention
 from sherlock.compose.stance import refuses
 from sherlock.compose.thread import Exchange
-from sherlock.compose.wording import cue, either
+from sherlock.compose.wording import BLANK, cue, either
 from sherlock.grammar import tree as t
 from sherlock.reading import Role
 
@@ -21,12 +21,14 @@ _NAMES = (
 _PLACES = {name: index for index, names in enumerate(_NAMES) for name in names.split()}
 _PLACES |= dict.fromkeys(("last", "latter", "final", "bottom"), -1)
 
-_NOUN = " " + either("ones?|options?|slots?|times?|choices?|suggestions?|dates?|days?|proposals?")
 _NEXT_WORD = either(
     "or|and|nor|is|are|works?|suits?|please|pls|plz|would|will|sounds?|looks?|for|it is|then|thanks|thx|if|but|too|as",
     "i|only|both|clashes|does|doesn't|won't|should|of (?:those|these|them|the (?:two|three|options|slots))",
 )
 _CLOSE = rf"(?=[ \t]*(?:$|[^\w\s:/%'-]|-\s|\n|'s\b)(?!\d)|\s+{_NEXT_WORD})"
+_NOUN = (
+    rf" (?:{either('ones?|options?|slots?|choices?|suggestions?|proposals?')}|(?:times?|dates?|days?)(?! i\b){_CLOSE})"
+)
 _ORDINAL = "first|1st|former|top|second|2nd|third|3rd|fourth|4th|fifth|5th|last|latter|final|bottom|middle"
 _LABEL = "[1-9a-e]|one|two|three|four|five"
 _PICK = re.compile(
@@ -47,6 +49,7 @@ _ALL_BUT = cue(
     r"(?:any\w*|all|every\w*|either)[\w ]{0,30} (?:but|except|apart from|other than|bar)", then=r"[\w ]{0,12}$"
 )
 _ELSEWHERE = cue("travel+ing|on leave|on holiday|(?:i'm|i am) (?:in|at)|during")
+_ITEM = re.compile(r"[.)] +(?!thank|thx|cheers|please|works|that|see you|sherlock)[a-z]")  # of the reply's own list
 _LABELLED = re.compile(r"(?:^|[\s(])(?:[1-9][.)]|[a-e][.)]|option [1-9a-e]:?)\s*$")
 
 
@@ -110,6 +113,8 @@ def _by_place(match: re.Match[str], options: list[Mention]) -> list[Mention]:
         return []
     if match["label"] and word.isalpha() and len(word) > 1 and not (options[0].listed and match.start() == 0):
         return []  # "Either one is fine" names no option.
+    if match["label"] and _ITEM.match(match.string, match.end()) and before.rpartition("\n")[2].strip() == "":
+        return []
     if match["edge"]:
         count = _PLACES[match["count"]] + 1
         return options[:count] if match["edge"] == "first" else options[-count:]
@@ -120,9 +125,8 @@ def _by_place(match: re.Match[str], options: list[Mention]) -> list[Mention]:
 def _yields(rival: Mention, options: list[Mention]) -> bool:
     """Whether a bare "2" or "the second" that was taken for a time is an option's place after all."""
     match rival.tree:
-        case t.Clock(hour, 0, bare=True):
-            offered = (clock for option in options if option.time for clock in clocks(option.time))
-            return all(option.listed for option in options) and all(clock.hour % 12 != hour for clock in offered)
+        case t.Clock(_, 0, bare=True):
+            return all(option.listed for option in options)
         case t.Date(day, None):
             return all(day != date.day for option in options for date in option.dates)
     return False
@@ -133,7 +137,7 @@ def _clause(match: re.Match[str]) -> str:
         match.string[max(match.start() - 80, 0) : match.start()],
         match.string[match.end() : match.end() + 80],
     )
-    return _CLAUSE_END.split(before)[-1] + match[0] + _CLAUSE_END.split(after)[0]
+    return _CLAUSE_END.split(before)[-1] + BLANK + _CLAUSE_END.split(after)[0]
 
 
 def _standing(draft: Draft, options: list[Mention], start: int, end: int, role: Role) -> list[Mention]:

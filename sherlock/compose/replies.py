@@ -5,30 +5,18 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from sherlock.compose.draft import Draft, Mention, clocks, dates_of
-from sherlock.compose.picks import may_pick, pick
-from sherlock.compose.stance import agrees, excuse, regrets, verdict
+from sherlock.compose.picks import pick
+from sherlock.compose.stance import agrees, excuse, regrets, undecided, verdict
 from sherlock.compose.thread import Exchange, Thread
 from sherlock.compose.wording import cue
 from sherlock.grammar import tree as t
 from sherlock.reading import Role
 from sherlock.windows import Windows, intersect, subtract
 
-TERSE = 120  # characters
-
 _OTHER_TIMES = cue("any ?time|all day|whole day|wide open|whenever|other times?|otherwise|rest of|earlier|later")
 _NONE = cue("neither|none of|both (?:are|days)|all (?:of )?(?:those|these|three)")
 _ANY = cue("either|both|all|any|whichever")
 _INSTEAD = cue("instead|though")
-
-
-def terse_answer(draft: Draft, thread: Thread) -> bool:
-    """Whether a message that seems to arrange nothing ("2", "Sounds good") answers a question about times."""
-    if len(thread.exchanges) != 1 or len(words := thread.exchanges[0].words.strip()) > TERSE:
-        return False
-    picks = may_pick(words)
-    if not (picks or verdict(words)) or not (options := thread.offers(thread.exchanges[0].start)):
-        return False
-    return (picks and len(options) > 1) or "?" in thread.exchanges[0].earlier[-1].text
 
 
 def choose(draft: Draft, thread: Thread) -> None:
@@ -143,6 +131,8 @@ class _Answer:
             return []
         if said is None:
             draft.guesses.add("reply")
+            if len(self.options) > 1 or undecided(words):
+                return []
         if len(self.options) > 1 and draft.intent == "fix" and not _ANY.search(words):
             draft.doubt("The reply agrees, but does not say to which of the times offered.")
         return self._as("available", self.options)

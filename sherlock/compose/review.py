@@ -15,9 +15,9 @@ def reasons(draft: Draft, available: Windows, unavailable: Windows) -> list[str]
     """The doubts that composition met, and those that show only in its result."""
     text, judgement = draft.message.text, draft.judgement
     found = list(draft.reasons)
-    if not is_english(text):
+    if not draft.plain and not is_english(text):
         found.append("The message does not seem to be in English.")
-    if draft.intent != "none":
+    if draft.intent != "none" and not draft.plain:
         found += [f"“{text[start:end]}” seems to be a time, but could not be read." for start, end in judgement.missed]
     for mention in draft.live("available") if draft.intent != "none" else ():
         if mention.windows and mention.windows[-1].end <= draft.now - GRACE * mention.windows[-1].exact:

@@ -5,24 +5,20 @@ from sherlock.compose.picks import labelled
 from sherlock.grammar import Expression
 from sherlock.grammar.facets import facet
 
+_ASIDE = ("irrelevant", "duration")
+
 
 def mentions(draft: Draft, *, offering: bool) -> list[Mention]:
     """The mentions that bear on the meeting. When `offering` is set, each item of a numbered list is an offer."""
-    judged = [
-        j
-        for j in draft.judgement.expressions
-        if facet(j.expression.tree) != "zone" and not _is_label(draft, j.expression)
-    ]
-    if not offering and all(j.role == "irrelevant" for j in judged):
-        return []
-    found = [Mention.of(j.expression, j.role) for j in judged]
+    judged = [j for j in draft.judgement.expressions if offering or j.role not in _ASIDE]
+    found = [Mention.of(j.expression, j.role) for j in judged if not _is_label(draft, j.expression)]
     if offering:
         for mention in found:
             mention.listed = labelled(draft.words.plain[max(mention.start - 12, 0) : mention.start])
         listed = [mention for mention in found if mention.listed and mention.role != "unavailable"]
         for mention in listed if len(listed) > 1 else ():
             mention.role = "available"
-    found = [mention for mention in found if mention.role not in ("irrelevant", "duration")]
+    found = [mention for mention in found if mention.role not in _ASIDE and facet(mention.tree) != "zone"]
     for mention in found:
         mention.sentence = draft.words.sentence(mention.start)
     return found

@@ -33,7 +33,10 @@ _YES = cue(
     r"yes+|yep|yeah|yup|sure|ok(?:ay)?|fine|good(?! (?:morning|afternoon|evening|luck))|great|perfect|lovely|grand",
     r"works?|suits?|confirm\w*|agreed?|deal|book it|go ahead|count me in|i'm in(?! \w)|happy to|love to|of course",
     r"absolutely|certainly|definitely|should do|it does|i can|can do|will do|be there|see you|provided|otherwise",
-    r"anything else|any other|flexible|either|whichever|accept\w*",
+    r"anything else|any other|any of th\w+|all (?:three|of them)|flexible|either|whichever|accept\w*",
+)
+_UNDECIDED = cue(
+    "(?:let me|i'll|i will|need to|have to) (?:check|confirm|ask|look|see if)|(?:get|come) back to you|not sure"
 )
 _POINTING = cue(
     "then|(?:that|this) (?:time|hour|slot)|that week",
@@ -68,12 +71,19 @@ def verdict(words: str, *, expecting_yes: bool = False) -> Literal["yes", "no"] 
     """The answer as a whole: a firm no or an excuse anywhere, or else whichever of yes and no opens it."""
     if _FIRMLY_NO.search(_HARMLESS.sub(" ", words)) or excuse(words):
         return "no"
+    if undecided(words):
+        return None
     for count, clause in enumerate(_clauses(words)):
         if _says_yes(clause):
             return "yes"
         if count < 3 and not expecting_yes and refuses(clause):
             return "no"
     return "no" if regrets(words[:40]) else None
+
+
+def undecided(words: str) -> bool:
+    """Whether the writer puts the answer off."""
+    return bool(_UNDECIDED.search(words))
 
 
 def excuse(words: str) -> re.Match[str] | None:

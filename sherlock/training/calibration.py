@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from sherlock.compose.assemble import uncalibrated
-from sherlock.compose.confidence import Calibration
+from sherlock.compose.confidence import PLAIN, Calibration
 from sherlock.errors import InputError
 from sherlock.evaluation.times import understood
 from sherlock.judgement import Judgement
@@ -64,4 +64,4 @@ def threshold(outcomes: Sequence[tuple[float, bool]]) -> float:
         expected += (chance + ok) / 2
         if expected >= TARGET * count:
             lowest = chance
-    return round(lowest, 3)
+    return round(min(lowest, PLAIN), 3)

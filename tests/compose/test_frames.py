@@ -39,6 +39,7 @@ OFFERS = [
     ("- {a:Thu 9-11}\n- {a:Fri 2-4}\nAll times Pacific.", "Thu 4 12:00-14:00, Fri 5 17:00-19:00"),
     ("{a:Thu}\tfree {a:after 2}\n{u:Fri}\tclinic\n{a:Mon}\tfree {a:till 12}", "Thu 4 14:00-00:00, Mon 8 00:00-12:00"),
     ("{a:Thursday}:\n- {a:10am}\n- {a:2pm}\n\n{a:Friday}:\n- {a:11am}", "Thu 4 @10:00, Thu 4 @14:00, Fri 5 @11:00"),
+    ("{a:10am} or {a:2pm} on {a:Thursday} or {a:Friday}", "Thu 4 @10:00, Thu 4 @14:00, Fri 5 @10:00, Fri 5 @14:00"),
     # A day and its time apart
     ("Can we do {a:Wednesday}? My open stretch is {a:1:30pm-4}.", "Wed 3 13:30-16:00"),
     ("{a:Thursday} works. So does {a:Friday}. {a:Mornings} only.", "Thu 4 08:00-12:00, Fri 5 08:00-12:00"),
@@ -62,6 +63,8 @@ ABSENCES = [
     ("I'm travelling and will be back on {u:Friday}.", "Tue 2 09:15..Thu 4"),
     ("I'm out {u:Thursday}, returning {u:March 10}.", "Thu 4..Tue 9"),
     ("Away {u:from March 8}, back in the office on {u:the 15th}.", "Mon 8..Sun 14"),
+    ("I'm on leave {u:next week} and will be back {u:Monday}.", "Mon 8..Sun 14"),
+    ("I'm away {u:from March 8} for {u:two weeks}.", "Mon 8..Sun 21"),
     ("I'm leaving {u:at noon tomorrow}.", "Wed 3 12:00-00:00"),
     ("I'll be in London {u:Friday}.", "Fri 5"),
     ("I have back to back meetings {u:Friday}.", "Fri 5"),

@@ -1,8 +1,11 @@
 """Replies that lean on earlier mail. All are sent on Tuesday 2 March 2027 at 09:15."""
 
+from dataclasses import replace
+
 import pytest
 
 from sherlock.compose import compose
+from sherlock.compose.confidence import Calibration
 from sherlock.message import Answer
 from tests.support.marked import TRUSTING, judged, read, shown
 
@@ -37,6 +40,13 @@ BOOKED = "Confirmed: {a:Thursday, March 4 at 2:00 pm EST}."
         ("Any of those is fine.", [ONE, TWO, THREE], []),
         ("None of those work, sorry.", [], [ONE, TWO, THREE]),
         ("None of those. {a:Friday}?", ["Fri 5"], [ONE, TWO, THREE]),
+        ("No. 2 is fine", [TWO], []),
+        ("1, 3", [ONE, THREE], []),
+        ("Any of those", [ONE, TWO, THREE], []),
+        ("I can't do any of those", [], [ONE, TWO, THREE]),
+        ("The last time we met was fun.", [], []),
+        ("Agenda:\n1. Budget\n2. Hiring", [], []),
+        ("All good, I'll check my diary.", [], []),
         ("Who else is coming? I have 2 questions first.", [], []),
     ],
 )
@@ -103,3 +113,22 @@ def test_each_inline_answer_leans_on_its_own_quote():
 def test_earlier_mail_is_not_judged_for_a_message_that_arranges_nothing():
     message, judgement = judged("Thanks for the slides.", "none", earlier=(judged(SLOT)[0],))
     assert compose(message, judgement, pytest.fail, TRUSTING).available == ()
+
+
+@pytest.mark.parametrize("intent", ["none", "cancel", "away", "move", "fix"])
+@pytest.mark.parametrize(
+    "reply", ["2", "Hi Sherlock,\n\nLet's go with 2.\n\nThanks,\nBob Ames", "The second one\n\nBob"]
+)
+def test_a_plain_pick_reads_the_same_whatever_the_model_thinks(reply, intent):
+    offer, offered = judged(LIST, "none")
+    message, judgement = judged(reply, intent, earlier=(offer,))
+    reading = compose(message, replace(judgement, intent_certainty=0.4), lambda _: offered, Calibration({}, 0.9))
+    assert (reading.intent, shown(reading.available), reading.needs_review) == ("fix", TWO, False)
+
+
+def test_a_cancellation_is_not_taken_for_a_refusal():
+    assert read("No need any more, please cancel.", "cancel", earlier=[LIST]).intent == "cancel"
+
+
+def test_an_unrelated_negative_does_not_undo_a_yes():
+    assert shown(read("Sure. I don't have the figures yet.", earlier=[SLOT]).available) == ONE
