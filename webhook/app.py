@@ -11,8 +11,9 @@ from sherlock.errors import InputError, PassingError
 from sherlock.mail.limits import MAX_MAIL_BYTES
 from sherlock.service.context import Service
 from sherlock.service.outcomes import DATABASE_OUTAGES
-from webhook import feed, health, inbound, notifications, providers
-from webhook.api import meetings, queue, why
+from webhook import admin, display, feed, health, inbound, notifications, providers
+from webhook.addin import desk, pane
+from webhook.api import meetings, parse, queue, why
 
 BLUEPRINTS = [
     inbound.blueprint,
@@ -23,6 +24,11 @@ BLUEPRINTS = [
     health.blueprint,
     feed.blueprint,
     notifications.blueprint,
+    parse.blueprint,
+    display.blueprint,
+    admin.blueprint,
+    pane.blueprint,
+    desk.blueprint,
 ]
 
 log = logging.getLogger(__name__)

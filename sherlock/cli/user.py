@@ -1,20 +1,16 @@
 """`sherlock user`."""
 
 import json
-from dataclasses import replace
 from typing import Any
 
 import click
-from pydantic import ValidationError
 
-from sherlock.connectors.factory import check_calendar_spec, describe_calendar
+from sherlock.connectors.factory import describe_calendar
 from sherlock.errors import InputError
-from sherlock.scheduling.preferences import Preferences
+from sherlock.service import profiles
 from sherlock.service.calendars import feed_url
 from sherlock.service.context import Service, open_service
-from sherlock.settings import plain_address
-from sherlock.storage import admins, users
-from sherlock.storage.users import User
+from sherlock.storage import users
 
 DAYS = ("mon", "tue", "wed", "thu", "fri", "sat", "sun")
 
@@ -49,22 +45,9 @@ def add(email: str, **options: Any) -> None:
 
 def register(service: Service, email: str, given: dict[str, Any]) -> None:
     """Save a user with the options of `sherlock user add`."""
-    email = plain_address(email)
-    profile = {name: given.pop(name) for name in ("timezone", "calendar", "name", "locale", "aliases") if name in given}
-    if profile.get("calendar") == "none":
-        profile["calendar"] = None
-    elif "calendar" in profile:
-        check_calendar_spec(profile["calendar"])
-    with service.write() as db:
-        known = users.get(db, service.vault, email)
-        if not known and "timezone" not in profile:
-            raise InputError("A new user needs --timezone, such as --timezone Europe/London.")
-        user = replace(known or User(email, profile["timezone"]), **profile)
-        user = replace(user, preferences=_preferences(user.preferences, given))
-        users.save(db, service.vault, user)
-        admins.record(db, "cli", "change user" if known else "add user", user.email)
-    click.echo(f"{'Updated' if known else 'Added'} {user.email} ({user.timezone}).")
-    if profile.get("calendar") == "builtin":
+    user, new = profiles.save(service, email, _spelled_out(given), "cli")
+    click.echo(f"{'Added' if new else 'Updated'} {user.email} ({user.timezone}).")
+    if given.get("calendar") == "builtin":
         click.echo(f"Their private calendar feed is {feed_url(service, user.email)}")
 
 
@@ -88,10 +71,7 @@ def list_users(as_json: bool) -> None:
 @click.argument("email")
 def remove(email: str) -> None:
     """Stop EMAIL from delegating. Their meetings stay; `sherlock erase` deletes those too."""
-    with open_service().write() as db:
-        if not users.remove(db, email):
-            raise InputError(f"{email} is not a registered user.")
-        admins.record(db, "cli", "remove user", email.lower())
+    profiles.remove(open_service(), email, "cli")
     click.echo(f"Removed {email}.")
 
 
@@ -99,10 +79,7 @@ def remove(email: str) -> None:
 @click.argument("email")
 def token(email: str) -> None:
     """Print a new personal token for the add-in. It replaces EMAIL's last one."""
-    with open_service().write() as db:
-        issued = users.issue_token(db, email)
-        admins.record(db, "cli", "issue token", email.lower())
-    click.echo(issued)
+    click.echo(profiles.issue_token(open_service(), email, "cli"))
 
 
 @command.command()
@@ -117,7 +94,7 @@ def feed(email: str, renew: bool) -> None:
     click.echo(feed_url(service, user.email, renew=renew))
 
 
-def _preferences(stored: dict[str, Any], given: dict[str, Any]) -> dict[str, Any]:
+def _spelled_out(given: dict[str, Any]) -> dict[str, Any]:
     if hours := given.pop("hours", None):
         given["work_start"], _, given["work_end"] = (part.strip().zfill(5) for part in hours.partition("-"))
     if days := given.pop("days", None):
@@ -125,8 +102,4 @@ def _preferences(stored: dict[str, Any], given: dict[str, Any]) -> dict[str, Any
         if not set(names) <= set(DAYS):
             raise InputError(f"--days takes a list of {', '.join(DAYS)}, with commas between.")
         given["work_days"] = sorted({DAYS.index(name) for name in names})
-    try:
-        return Preferences(**stored | given).model_dump(mode="json", exclude_unset=True)
-    except ValidationError as error:
-        fault = error.errors()[0]
-        raise InputError(f"Bad {next(iter(fault['loc']), 'preference')}: {fault['msg']}") from None
+    return given

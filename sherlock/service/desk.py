@@ -80,7 +80,7 @@ def hand_over(
     the same message returns the user's meeting from the first.
     """
     with service.read() as db:
-        if earlier := _earlier(db, user, message_id):
+        if earlier := meeting_for(db, user, message_id):
             return earlier
     case = _draft(service, user, reading, guests, subject, message_id, start)
     meeting, calendars = case.meeting, calendars_of(service, case)
@@ -92,7 +92,7 @@ def hand_over(
         meeting.agree(start, "The organizer chose the time.")
     with service.write() as db:
         lock(db, f"hand-over:{user.email}")
-        if earlier := _earlier(db, user, message_id):
+        if earlier := meeting_for(db, user, message_id):
             return earlier
         store_case(service, db, case)
         claim(db, case, calendars, check=booking)
@@ -103,7 +103,7 @@ def hand_over(
     return case.row.id
 
 
-def _earlier(db: Connection, user: User, message_id: str) -> str | None:
+def meeting_for(db: Connection, user: User, message_id: str) -> str | None:
     """The user's meeting, unless cancelled, whose thread holds that message."""
     for meeting_id, _ in meetings.find(db, filter(None, [message_id])):
         case = load_case(db, meeting_id)

@@ -56,13 +56,19 @@ def corrected(db: Connection) -> Iterable[ReadMail]:
     return map(parse, db.scalars(query))
 
 
+def in_review(db: Connection, job_id: int) -> tuple[queue.Entry, ReadMail] | None:
+    """The job and its mail, if it is held for review."""
+    entry = queue.get(db, job_id)
+    read = load(db, entry.message) if entry and (entry.state, entry.cause) == ("held", "review") else None
+    return (entry, read) if entry and read else None
+
+
 def release(service: Service, job_id: int, actor: str, correction: Reading | None = None) -> None:
     """Let a mail that is held for review go on, with its reading as it stands or with a `correction`."""
     with service.write() as db:
-        entry = queue.get(db, job_id)
-        read = load(db, entry.message) if entry and (entry.state, entry.cause) == ("held", "review") else None
-        if not entry or not read:
+        if not (held := in_review(db, job_id)):
             raise InputError(f"Job {job_id} is not waiting for review.")
+        entry, read = held
         reading = replace(correction or read.reading, needs_review=False, review_reasons=())
         document = dump(replace(read, reading=reading, released=True))
         db.execute(

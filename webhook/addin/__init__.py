@@ -1,0 +1,1 @@
+"""The Outlook add-in: its manifest, its task pane and what the pane calls."""

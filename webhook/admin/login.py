@@ -1,0 +1,85 @@
+"""Signing in and out, and the guard that every admin request passes."""
+
+import logging
+import re
+
+from flask import Blueprint, abort, g, redirect, render_template, request, session, url_for
+from flask.blueprints import BlueprintSetupState
+from flask.typing import ResponseReturnValue
+from flask_wtf.csrf import generate_csrf, validate_csrf
+from wtforms import ValidationError
+
+from sherlock.storage import admins, logins
+from webhook.context import service
+
+blueprint = Blueprint("login", __name__)
+blueprint.add_app_template_global(generate_csrf, "csrf_token")
+
+_OWN_PAGE = re.compile(r"/admin(?:[/?][!-~]*)?")
+
+log = logging.getLogger(__name__)
+
+
+@blueprint.record_once
+def _configure(state: BlueprintSetupState) -> None:
+    state.app.config.update(
+        SESSION_COOKIE_NAME="sherlock_admin",
+        SESSION_COOKIE_PATH="/admin",
+        SESSION_COOKIE_SAMESITE="Lax",
+        SESSION_COOKIE_SECURE=state.app.extensions["sherlock"].settings.base_url.startswith("https:"),
+        WTF_CSRF_TIME_LIMIT=None,  # A form lasts as long as its session.
+    )
+
+
+def guard() -> ResponseReturnValue | None:
+    """Send a stranger to the login, refuse a form from elsewhere, and set `g.admin`."""
+    if "admin" in session:
+        with service().read() as db:
+            if logins.is_open(db, session["admin"], session["token"]):
+                g.admin = session["admin"]
+    reading = request.method in ("GET", "HEAD", "OPTIONS")
+    if "admin" not in g and request.endpoint != "admin.login.sign_in":
+        return redirect(url_for("admin.login.sign_in", next=request.full_path.rstrip("?") if reading else None), 303)
+    if not reading:
+        try:
+            validate_csrf(request.form.get("csrf_token"))
+        except ValidationError:
+            abort(400, "The form is out of date, or its cookie is missing. Reload the page and try again.")
+    return None
+
+
+@blueprint.route("/login", methods=["GET", "POST"])
+def sign_in() -> ResponseReturnValue:
+    if request.method != "POST":
+        return _form()
+    name, address = request.form.get("username", ""), request.remote_addr or ""
+    with service().write() as db:
+        allowed = logins.may_try(db, name, address)
+    if not allowed:
+        pause = logins.PAUSE.seconds
+        return _form(f"Too many tries. Wait {pause // 60} minutes."), 429, {"Retry-After": str(pause)}
+    with service().read() as db:
+        right = admins.check(db, name, request.form.get("password", ""))
+    if not right:
+        log.warning("a sign-in failed", extra={"address": address})
+        return _form("The name or the password is wrong."), 401
+    session.clear()
+    with service().write() as db:
+        logins.forgive(db, name, address)
+        session.update(admin=name, token=logins.open_session(db, name))
+        admins.record(db, name, "sign in")
+    wanted = request.args.get("next", "")
+    return redirect(wanted if _OWN_PAGE.fullmatch(wanted) else url_for("admin.overview.show"), 303)
+
+
+@blueprint.post("/logout")
+def sign_out() -> ResponseReturnValue:
+    with service().write() as db:
+        logins.close_session(db, g.admin, session["token"])
+        admins.record(db, g.admin, "sign out")
+    session.clear()
+    return redirect(url_for(".sign_in"), 303)
+
+
+def _form(error: str = "") -> str:
+    return render_template("admin/login.html", error=error)

@@ -1,0 +1,69 @@
+"""What the templates of the admin pages and the add-in share: a reading's parts, and times in words."""
+
+from collections.abc import Iterator, Sequence
+from datetime import datetime
+from itertools import groupby
+
+from flask import Blueprint
+from flask.blueprints import BlueprintSetupState
+
+from sherlock.message import zone_named
+from sherlock.scheduling import wording
+from sherlock.storage.database import now
+from sherlock.views.grid import Cell, Week, week_grid
+from sherlock.views.highlight import segments
+from sherlock.windows import Window
+from webhook.context import service
+
+blueprint = Blueprint("display", __name__)
+blueprint.add_app_template_global(segments)
+blueprint.add_app_template_global(week_grid)
+blueprint.add_app_template_filter(wording.length, "how_long")
+
+_UNITS = (("d", 86_400), ("h", 3600), ("min", 60))
+
+
+@blueprint.record_once
+def _configure(state: BlueprintSetupState) -> None:
+    state.app.config["SEND_FILE_MAX_AGE_DEFAULT"] = 300  # Outlook shows only icons that it may cache.
+    state.app.jinja_env.trim_blocks = state.app.jinja_env.lstrip_blocks = True
+
+
+@blueprint.app_template_global()
+def table_rows(week: Week, times: Sequence[str]) -> Iterator[tuple[str, list[tuple[Cell, int]]]]:
+    """For each time, the cells that start there and their heights. A marked run is one tall cell."""
+    starts: list[list[tuple[Cell, int]]] = [[] for _ in times]
+    for day in week.days:
+        for cell, run in groupby(range(len(times)), day.cells.__getitem__):
+            rows = list(run)
+            for row in rows if cell == "none" else rows[:1]:
+                starts[row].append((cell, 1 if cell == "none" else len(rows)))
+    return zip(times, starts, strict=True)
+
+
+@blueprint.app_template_filter()
+def in_words(window: Window, timezone: str) -> str:
+    words = wording.stretch(window, zone_named(timezone))
+    return words[0].upper() + words[1:]
+
+
+@blueprint.app_template_filter()
+def stamp(moment: datetime) -> str:
+    """An instant in the service's zone. A time without a zone stays as it is."""
+    local = moment.astimezone(zone_named(service().settings.timezone)) if moment.tzinfo else moment
+    return f"{local:%a} {local.day} {local:%b %Y, %H:%M %Z}".rstrip()
+
+
+@blueprint.app_template_filter()
+def lapse(seconds: float) -> str:
+    """A length of time, in the largest unit that fits."""
+    for unit, size in _UNITS:
+        if seconds >= size:
+            return f"{seconds // size:.0f} {unit}"
+    return f"{seconds:.0f} s" if seconds >= 1 else f"{seconds * 1000:.0f} ms"
+
+
+@blueprint.app_template_filter()
+def relative(moment: datetime) -> str:
+    ahead = (moment - now()).total_seconds()
+    return "now" if abs(ahead) < 1 else f"in {lapse(ahead)}" if ahead > 0 else f"{lapse(-ahead)} ago"
