@@ -1,6 +1,7 @@
 """What only the organizer may do: set the terms, move, cancel and stop."""
 
 from dataclasses import replace
+from datetime import timedelta
 
 from sherlock.scheduling import cues, wording
 from sherlock.scheduling.meeting import Heard, Meeting, Person, Phase, Statement
@@ -24,10 +25,18 @@ def record(meeting: Meeting, person: Person, statement: Statement) -> None:
     person.declined = person.declined and not statement.available
 
 
+def is_an_order(meeting: Meeting, text: str, answer: bool | None) -> bool:
+    """Whether the organizer's words are one of the replies that the assistant's letters suggest."""
+    answering = answer is not None and any(person.wish for person in meeting.people)
+    return answering or any(cue.search(text) for cue in (cues.INSISTS, cues.RETRIES, cues.KEEPS))
+
+
 def hear_organizer(meeting: Meeting, heard: Heard, text: str, answer: bool | None, *, quotes: bool) -> bool:
     """Act on the organizer's mail, which `quotes` others or not, and say whether there was anything to act on."""
     said, organizer = heard.statement, meeting.organizer
     opening = not organizer.statements
+    if opening and heard.intent in ("none", "away"):
+        return False
     if meeting.rrule and meeting.booked and heard.intent in ("cancel", "move") and not cues.SERIES.search(text):
         order = "cancel the series" if heard.intent == "cancel" else "move the series to …"
         tell_organizer(
@@ -40,21 +49,19 @@ def hear_organizer(meeting: Meeting, heard: Heard, text: str, answer: bool | Non
         _cancel(meeting, opening=opening)
         return True
     if meeting.booked and meeting.negotiating and cues.KEEPS.search(text):
-        meeting.enter(Phase.COLLECTING, "The organizer called off the move.")
-        meeting.enter(Phase.BOOKED, "The booking stands.")
+        meeting.enter(Phase.BOOKED, "The organizer called off the move.")
+        meeting.minutes = (meeting.booked.end - meeting.booked.start) // timedelta(minutes=1)
         _stays(meeting, [person for person in meeting.guests if person.asked] or [organizer], meeting.booked)
         return True
     minutes = min(heard.minutes or meeting.minutes, LONGEST_MINUTES)
     new_terms = (minutes, heard.rrule or meeting.rrule) != (meeting.minutes, meeting.rrule)
     meeting.minutes, meeting.rrule = minutes, heard.rrule or meeting.rrule
     timed = bool(said.available or said.unavailable)
-    if settled := (meeting.agreed or (None if meeting.negotiating else meeting.booked)):
+    if settled := meeting.settled:
         return _change_booking(meeting, heard, text, answer, settled, new_terms=new_terms)
     insists = bool(cues.INSISTS.search(text))
     afresh = new_terms or bool(cues.RETRIES.search(text)) or (not meeting.negotiating and heard.intent != "none")
-    if not (timed or opening or insists or afresh or (heard.intent == "move" and meeting.rounds)):
-        return False
-    if not meeting.negotiating and not afresh:
+    if not (afresh or (meeting.negotiating and (timed or opening or insists))):
         return False
     if afresh:
         meeting.enter(Phase.COLLECTING, "The organizer changed the request.")
@@ -141,11 +148,8 @@ def stop(meeting: Meeting) -> None:
     """Leave the meeting to the organizer. What is booked stays."""
     meeting.sequence += bool(meeting.agreed)
     meeting.enter(Phase.STOPPED, "The organizer told the assistant to stop.")
-    stays = (
-        meeting.booked
-        and f" The booking on {wording.when(meeting.booked.start, meeting.zone(meeting.organizer))} stays."
-    )
-    tell_organizer(
-        meeting, f"Understood. I've stopped and won't write to anyone about “{meeting.title}” again.{stays or ''}"
-    )
+    text = f"Understood. I've stopped and won't write to anyone about “{meeting.title}” again."
+    if meeting.booked:
+        text += f" The booking on {wording.when(meeting.booked.start, meeting.zone(meeting.organizer))} stays."
+    tell_organizer(meeting, text)
     meeting.unanswered.clear()

@@ -23,6 +23,7 @@ ADDS = re.compile(r"\b(?:also|too(?! \w+(?<!thanks)(?<!if)\b)|as well|after all|
 REPLACES = re.compile(r"\b(?:instead|only|make it|rather|scratch that|no longer)\b", re.I)
 EVERY = re.compile(r"\b(?:any|all|either|both|whichever|each)\b", re.I)
 THOSE = re.compile(r"\b(?:none|neither|those|these|either|that time)\b", re.I)
+CHANGES = re.compile(r"\b(?:cancel|call (?:it|this) off|scrap|reschedul|postpon|move (?:it|this|the)|option)", re.I)
 REOPENS = re.compile(r"\b(?:after all|actually|now|any ?day|any ?time|all week|whole|cleared|freed|opened up)\b", re.I)
 INSISTS = re.compile(r"\b(?:just book|book (?:\w+ ){1,4}(?:anyway|regardless)|(?:don't|no need to) wait)\b", re.I)
 BOOKS = re.compile(r"\b(?:book|send (?:\w+ ){0,4}invit\w+|put (?:\w+ ){1,4}calendars?|calendar invite)\b", re.I)
@@ -52,17 +53,21 @@ _LINK = re.compile(
 )
 _WHEN = "(?:" + "|".join([*calendar.day_name, *calendar.month_name[1:], "Noon", "Midday"]) + ")"
 _PROPER = rf"(?!{_WHEN}\b|I\b)[A-Z][\w'&-]*(?: (?:(?:of|de|the|&) )?(?!{_WHEN}\b|I\b)[A-Z][\w'&-]*){{0,4}}"
+_LABELLED = re.compile(
+    r"\b(?:(?:location|place|where|venue):|(?:location|venue) (?:is|will be)) +(\S[^\n]{1,119}?)(?:\.(?: |$)|\n|$)",
+    re.I,
+)
 _PLACES = [
-    re.compile(r"\b(?:location|place|where|venue)(?::| is| will be) +(\S[^\n]{1,119}?)(?:\.(?: |$)|\n|$)", re.I),
     re.compile(r"\b(?:in|at|to|book|use) (?:the )?((?i:(?:conference |meeting )?room) (?:[A-Z]\w*|\d[\w.]*\b))"),
     re.compile(r"\b(?:in|at) (?:the (\w+ ?room\b|cafeteria|canteen|lobby)|((?:my|our) office))"),
     re.compile(
-        rf"(?:\b(?i:meet|meeting|lunch|coffee|dinner|drinks|breakfast|it)|\d|[ap]m)\b"
-        rf"[^.!?,\n]{{0,50}}?(?<! is)(?<! works) at ((?:the )?{_PROPER})"
+        r"\b(?i:meet|lunch|coffee|dinner|drinks|breakfast|(?:do|hold|have|make) it)\b"
+        rf"(?:(?! with )[^,\n]){{0,50}}? at ((?:the )?{_PROPER})"
     ),
 ]
-_VIDEO = re.compile(r"\b(?:(?:on|over|via|by|a) (Zoom|Teams|Google Meet|Webex)|video|virtual(?:ly)?|online)\b", re.I)
+_VIDEO = re.compile(r"\b(?:(?:on|over|via|by|a) (Zoom|Teams|Google Meet|Webex)|video ?(?:call|link)|virtual)", re.I)
 _PHONE = re.compile(r"\b(?:by phone|over the phone|phone call)\b", re.I)
+_ELSEWHERE = re.compile(r"\b(?:I'm|I am|I'll be|I have|I've|is|was|not|another)\b|n't\b", re.I)
 
 
 def plain(text: str) -> str:
@@ -92,13 +97,22 @@ def _orders(text: str, assistant: str, order: str) -> bool:
     return bool(re.search(pattern, text, re.I))
 
 
-def place_in(text: str, wishes: Preferences) -> str | None:
-    """The place or link that a mail names. "On Zoom" means the user's own link, if they have one."""
+def place_in(text: str, wishes: Preferences, *, private: bool = False) -> str | None:
+    """The place or link that a mail names. "On Zoom" means the user's own link, if they have one.
+
+    Guests will see it, so from `private` mail it is taken only if it is a link or is labelled as the place.
+    """
     if link := _LINK.search(text):
         return link[1] or link[0]
-    for pattern in _PLACES:
-        if place := pattern.search(text):
-            return next(filter(None, place.groups())).strip()
-    if video := _VIDEO.search(text):
-        return wishes.video_link or video[1]
-    return "Phone" if _PHONE.search(text) else None
+    if labelled := _LABELLED.search(text):
+        return labelled[1].strip()
+    for sentence in re.split(r"[.!?]\s|\n\n", text):
+        if _ELSEWHERE.search(sentence):
+            continue
+        if not private and (place := next(filter(None, (pattern.search(sentence) for pattern in _PLACES)), None)):
+            return next(filter(None, place.groups()))
+        if video := _VIDEO.search(sentence):
+            return wishes.video_link or video[1]
+        if _PHONE.search(sentence):
+            return "Phone"
+    return None

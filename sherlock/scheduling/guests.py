@@ -19,8 +19,7 @@ MOST_REPORTS = 5
 def hear_guest(meeting: Meeting, writer: Person, heard: Heard, answer: bool | None) -> bool:
     """Act on the mail of a guest or a human assistant, and say whether there was anything to act on."""
     person = meeting.person(writer.speaks_for or writer.email) or writer
-    said = heard.statement
-    slot = meeting.agreed or (None if meeting.negotiating else meeting.booked)
+    said, slot = heard.statement, meeting.settled
     if heard.intent == "cancel" and person is meeting.organizer:
         tell_organizer(meeting, f"{writer.first_name} asks to cancel “{meeting.title}”. Reply “cancel it” and I will.")
     elif heard.intent == "cancel":
@@ -46,9 +45,8 @@ def hear_guest(meeting: Meeting, writer: Person, heard: Heard, answer: bool | No
 
 def record_rsvp(meeting: Meeting, person: Person, mail: Mail, rsvp: Rsvp, sent: datetime) -> None:
     """Record an answer to the current invitation. One to an older invitation or to a single date changes nothing."""
-    if rsvp.uid != meeting.uid or rsvp.sequence < meeting.announced - 1 or rsvp.occurrence or not meeting.booked:
-        return
-    if meeting.phase is not Phase.BOOKED:
+    current = rsvp.uid == meeting.uid and rsvp.sequence >= meeting.announced - 1 and not rsvp.occurrence
+    if not (current and meeting.booked and meeting.phase is Phase.BOOKED):
         return
     if rsvp.proposed:
         wanted = (meeting.slot(rsvp.proposed[0]),)

@@ -6,12 +6,12 @@ from datetime import datetime
 
 from sherlock.mail.mime import Mail
 from sherlock.reading import Reading
-from sherlock.scheduling import changes, cues, guests, wording
+from sherlock.scheduling import changes, cues, guests, questions, wording
 from sherlock.scheduling.meeting import Heard, Meeting, Parent, Person, Phase
 from sherlock.scheduling.people import recipients, update_people
 from sherlock.scheduling.post import tell_organizer, write
 from sherlock.scheduling.preferences import Preferences
-from sherlock.scheduling.understanding import WHICH, says_yes, understand
+from sherlock.scheduling.understanding import names_times, says_yes, understand
 
 _PREFIXES = re.compile(r"^(?:(?:re|fwd?|aw|wg|sv)\s*:\s*|\[(?:external|ext)\]:?\s*)+", re.I)
 
@@ -68,29 +68,39 @@ def hear(meeting: Meeting, mail: Mail, reading: Reading, sent: datetime, wishes:
         else:
             guests.leave_alone(meeting, writer)
         return ""
-    writer.timezone = writer.timezone or reading.sender_zone
-    changed = in_charge and _arrange(meeting, mail, text, wishes)
+    if reading.sender_zone and not in_charge:
+        writer.timezone = reading.sender_zone
+    changed = in_charge and _arrange(meeting, mail, text, wishes, private=alone)
     heard, answer = understand(meeting, writer, mail, reading, sent), says_yes(meeting, mail, reading)
+    # The reader knows nothing of such orders, and could take "drop Cat" or "no, keep it" for a cancellation.
+    ordering = in_charge and writer.statements and (changed or changes.is_an_order(meeting, text, answer))
+    if ordering and not (names_times(reading) or cues.CHANGES.search(text) or (heard.statement.soft and not changed)):
+        heard = Heard("none", replace(heard.statement, available=(), unavailable=(), picks=()), heard.minutes)
     earlier, writer.doubt = writer.doubt, None
-    if earlier and earlier.statement.message_id != mail.message_id:
-        heard = _settled(earlier, heard, answer)
-    if heard.doubt and (_is_news(heard) or writer.asked or earlier):
+    again = earlier and earlier.statement.message_id == mail.message_id
+    if earlier and not again:
+        heard = questions.settled(earlier, heard, answer)
+    if heard.doubt and questions.matters(meeting, writer, heard):
         writer.doubt = heard
-        if not earlier or earlier.statement.message_id != mail.message_id:
-            _ask(meeting, writer, heard)
+        if not again:
+            questions.ask(meeting, writer, heard)
         return heard.doubt
-    if in_charge:
+    if heard.doubt:
+        acted = False
+    elif in_charge:
         acted = changes.hear_organizer(meeting, heard, text, answer, quotes=bool(mail.earlier))
     else:
         acted = guests.hear_guest(meeting, writer, heard, answer)
+    if not acted and earlier and not again:
+        questions.follow_up(meeting, writer, earlier, answer)
     if not acted and not changed:
-        _nothing_to_do(meeting, writer, text, earlier, answer)
+        _chat(meeting, writer, text)
     return ""
 
 
-def _arrange(meeting: Meeting, mail: Mail, text: str, wishes: Preferences) -> bool:
+def _arrange(meeting: Meeting, mail: Mail, text: str, wishes: Preferences, *, private: bool) -> bool:
     """Take the people and the place from a mail of the organizer's, and say whether either changed."""
-    place = cues.place_in(text, wishes) or meeting.place
+    place = cues.place_in(text, wishes, private=private) or meeting.place
     new_people, new_place = update_people(meeting, mail, text, wishes), place != meeting.place
     meeting.place = re.sub(r"^(?:my|our) ", lambda _: f"{meeting.organizer.first_name}'s ", place)
     if (wanted := cues.ADDRESS_TO_ADD.search(text)) and not meeting.person(wanted[1]):
@@ -102,59 +112,15 @@ def _arrange(meeting: Meeting, mail: Mail, text: str, wishes: Preferences) -> bo
     return new_people or new_place
 
 
-def _settled(earlier: Heard, heard: Heard, answer: bool | None) -> Heard:
-    """A reply to a clarifying question: "yes" confirms the guess, and anything else stands in its place."""
-    if answer and earlier.doubt != WHICH and _is_news(earlier):
-        return replace(earlier, doubt="", minutes=heard.minutes or earlier.minutes)
-    if answer is False and earlier.doubt != WHICH:
-        return Heard("none", replace(heard.statement, available=(), unavailable=()))
-    if heard.intent in ("propose", "fix") and earlier.intent == "move":
-        heard = replace(heard, intent="move")
-    return replace(heard, minutes=heard.minutes or earlier.minutes, rrule=heard.rrule or earlier.rrule)
-
-
-def _is_news(heard: Heard) -> bool:
-    return heard.intent not in ("none", "away") or bool(heard.statement.unavailable)
-
-
-def _ask(meeting: Meeting, writer: Person, heard: Heard) -> None:
-    """Put one short question to the writer of a mail that is in doubt."""
-    zone, said = meeting.zone(writer), heard.statement
-    coming = [window for window in said.available if window.end > said.sent]
-    guess = wording.stretches_in_words(coming, zone)
-    if said.unavailable:
-        guess = f"{guess or 'any time'}, but not {wording.stretches_in_words(said.unavailable, zone)}"
-    if heard.doubt == WHICH:
-        question = "Thanks. Which of the times would you like? Its number is enough."
-    elif heard.intent == "cancel":
-        what = "should I cancel" if writer is meeting.organizer else "are you pulling out of"
-        question = f"Just to be sure: {what} “{meeting.title}”? A yes or no is enough."
-    elif guess and len(coming) == len(said.available):
-        question = f"{heard.doubt} Did you mean {guess}? Reply “yes”, or give me the day and time again."
-    elif heard.intent == "propose" and not said.available:
-        question = f"{heard.doubt} Which days or times would suit you? Reply “yes” if I should just suggest some."
-    else:
-        question = f"{heard.doubt} Which day and time do you mean?"
-    write(meeting, [writer], question)
-
-
-def _nothing_to_do(meeting: Meeting, writer: Person, text: str, earlier: Heard | None, answer: bool | None) -> None:
-    """Chat gets no answer, unless it is a question to the assistant alone. An open question stays open."""
-    if earlier and answer is False and earlier.intent == "cancel":
-        write(meeting, [writer], "Understood. I've changed nothing.")
-    elif earlier and answer is False:
-        writer.doubt = replace(earlier, intent="none")
-        write(meeting, [writer], "Thanks. Which day and time do you mean?")
-    elif earlier:
-        writer.doubt = earlier
-    elif writer.email in meeting.unanswered and "?" in text:
+def _chat(meeting: Meeting, writer: Person, text: str) -> None:
+    """Small talk gets no answer, unless it is to the assistant alone and asks something or stands in for an answer."""
+    if writer.email in meeting.unanswered and "?" in text:
         state = "I'm still looking for a time."
-        if meeting.booked and not meeting.negotiating:
-            state = f"It's booked for {wording.when(meeting.booked.start, meeting.zone(writer))}."
-        ask = (
-            ""
-            if writer is meeting.organizer
-            else f" For anything else, please write to {meeting.organizer.first_name}."
-        )
-        write(meeting, [writer], f"I only look after the timing of “{meeting.title}”. {state}{ask}")
+        if slot := meeting.settled:
+            state = f"It's booked for {wording.when(slot.start, meeting.zone(writer))}."
+        if writer is not meeting.organizer:
+            state += f" For anything else, please write to {meeting.organizer.first_name}."
+        write(meeting, [writer], f"I only look after the timing of “{meeting.title}”. {state}")
+    elif writer.email in meeting.unanswered and writer.asked:
+        write(meeting, [writer], "Thanks. When you're ready, send me an option's number or a time that suits you.")
     meeting.unanswered.pop(writer.email, None)

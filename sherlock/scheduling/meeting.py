@@ -71,13 +71,14 @@ class Statement:
 
 @dataclass(frozen=True, slots=True)
 class Heard:
-    """What a mail asks for. `doubt` says why that must be confirmed first."""
+    """What a mail asks for. `doubt` says why that must be confirmed first; `puzzle` is the part to tell its writer."""
 
     intent: Intent
     statement: Statement
     minutes: int | None = None
     rrule: str | None = None
     doubt: str = ""
+    puzzle: str = ""
 
 
 @dataclass(slots=True, eq=False)
@@ -212,6 +213,11 @@ class Meeting:
     def negotiating(self) -> bool:
         """Whether a time is being sought."""
         return self.phase in (Phase.COLLECTING, Phase.PROPOSED, Phase.STUCK)
+
+    @property
+    def settled(self) -> Window | None:
+        """The meeting's time, unless one is being sought."""
+        return self.agreed or (None if self.negotiating else self.booked)
 
     @property
     def status(self) -> Status:

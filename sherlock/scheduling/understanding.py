@@ -26,10 +26,20 @@ def round_answered(meeting: Meeting, writer: Person, in_reply_to: str) -> Round 
 
 def says_yes(meeting: Meeting, mail: Mail, reading: Reading) -> bool | None:
     """Whether a mail that names no time plainly agrees, or plainly doesn't."""
-    if _words(reading, "available") or _words(reading, "unavailable"):
+    if names_times(reading):
         return None
     names = [meeting.assistant.name, *(person.first_name for person in meeting.people)]
     return yes_or_no(cues.plain(mail.text), names)
+
+
+def names_times(reading: Reading) -> bool:
+    """Whether the mail's own words offer or rule out a time."""
+    return any(entity.role in ("available", "unavailable") for entity in reading.entities)
+
+
+def puzzle_in(reading: Reading) -> str:
+    """The reasons for review that a writer can help with: those about their words, not about the model's confidence."""
+    return " ".join([reason for reason in reading.review_reasons if "“" in reason or "English" in reason][:2])
 
 
 def understand(meeting: Meeting, writer: Person, mail: Mail, reading: Reading, sent: datetime) -> Heard:
@@ -41,7 +51,8 @@ def understand(meeting: Meeting, writer: Person, mail: Mail, reading: Reading, s
     if cues.says_cancel(text, meeting.assistant.name) and not _words(reading, "available"):
         return Heard("cancel", blank)
     doubt = (" ".join(reading.review_reasons) or "The message is unclear.") if reading.needs_review else ""
-    heard = Heard(reading.intent, _stated(blank, reading, text), reading.duration_minutes, reading.rrule, doubt)
+    said = _stated(blank, reading, text)
+    heard = Heard(reading.intent, said, reading.duration_minutes, reading.rrule, doubt, puzzle_in(reading))
     offer = round_answered(meeting, writer, mail.in_reply_to)
     if not offer or not meeting.negotiating:
         return heard

@@ -82,9 +82,9 @@ def advance_later(db: Connection, case: Case, due: datetime | None = None) -> No
 
 
 def _new_version(case: Case) -> dict[str, object] | None:
-    """The next version of the constraints, unless nothing changed or the request itself still awaits review."""
+    """The next version of the constraints, unless nothing changed or no request has been accepted yet."""
     meeting = case.meeting
-    if not case.row.version and meeting.organizer.doubt:
+    if not meeting.organizer.statements:
         return None
     constraints = constraints_of(meeting, case.row.id, 0).model_dump(mode="json")
     digest = hashlib.sha256(ascii(constraints).encode()).hexdigest()

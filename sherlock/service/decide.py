@@ -11,6 +11,7 @@ from sherlock.mail.mime import Mail
 from sherlock.scheduling import guests, hearing
 from sherlock.scheduling.meeting import NEXT, Person, Phase
 from sherlock.scheduling.people import recipients
+from sherlock.scheduling.understanding import puzzle_in
 from sherlock.service.calendars import domain_user
 from sherlock.service.cases import Case, advance_later, load_case, new_case, preferences_of, store_case
 from sherlock.service.context import Service
@@ -94,7 +95,7 @@ def _open(service: Service, job: Job, mail: Mail, read: ReadMail, user: User | N
         raise Hold(reason, "unregistered")
     if mail.rsvp:
         return None
-    if read.reading.intent in ("none", "away"):
+    if read.reading.intent in ("none", "away") and not puzzle_in(read.reading):
         if read.reading.needs_review:
             raise Hold(f"The reading needs review. {' '.join(read.reading.review_reasons)}", "review")
         return None

@@ -115,11 +115,11 @@ def test_moving_someone_to_bcc(office, ann, bob, cat):
 
 
 def test_private_words_stay_private(office, ann, bob, options):
-    mail = ann.replies("Not {u:Monday morning}, I have a biopsy.", private=True, headers={"Subject": "Biopsy"})
+    mail = ann.replies("Not {u:Monday morning}, biopsy in Room 12.", private=True, headers={"Subject": "Biopsy"})
     answers = [letter for letter in office.letters if letter.message["In-Reply-To"] == mail["Message-ID"]]
     assert [letter.to + letter.cc for letter in answers] == [[ann.email]]
     assert options[0] not in bob.last.options
-    assert not any(word in bob.last.message.as_string().lower() for word in ("biopsy", "monday morning"))
+    assert not any(word in bob.last.message.as_string().lower() for word in ("biopsy", "monday morning", "room"))
 
 
 def test_a_private_request_lends_guests_neither_its_subject_nor_its_words(office, ann, bob):

@@ -67,16 +67,16 @@ def test_a_guests_cancel_is_a_decline(office, ann, bob, booked):
 def test_a_guests_move_is_a_request(office, ann, bob, booked, answer, moved):
     bob.replies("Can we move it to {a:Friday March 12 at 2pm}?", intent="move")
     assert office.booking == booked
-    ann.replies(answer, intent="none")
+    ann.replies(answer, intent="fix" if moved else "cancel")
     assert office.booking.start == (ann.at("2027-03-12 14:00") if moved else booked.start)
     assert ("has moved" if moved else "stays on") in bob.last.text
 
 
 def test_chat_after_the_booking_changes_nothing(office, ann, bob, booked):
     letters = len(office.letters)
-    bob.replies("Thanks, see you {a:Tuesday at 11}!", intent="fix")
+    bob.replies("Thanks, see you {a:Tuesday at 11}!", intent="fix", review="Low confidence.")
     ann.replies("Great, thanks both.", intent="none")
-    assert len(office.letters) == letters
+    assert (len(office.letters), office.queue) == (letters, [])
 
 
 def test_length_place_and_people_can_change(office, ann, cat, booked):
@@ -84,7 +84,7 @@ def test_length_place_and_people_can_change(office, ann, cat, booked):
     assert (office.booking.start, office.booking.minutes) == (booked.start, 60)
     ann.replies("Adding Cat. Let's meet in Room 4B.", add=[cat], intent="none")
     assert (cat.last.method, office.booking.location, office.booking.sequence) == ("REQUEST", "Room 4B", 2)
-    ann.replies("Sherlock, please remove Cat.", private=True, intent="none")
+    ann.replies("Sherlock, please remove Cat.", private=True, intent="cancel")
     assert (cat.last.method, cat.email in office.booking.attendees) == ("CANCEL", False)
 
 

@@ -57,6 +57,7 @@ def test_orders(text, stops, cancels):
         ("Let's do it on Zoom.", "https://video.example/ann"),
         ("Let's meet at 3 on Monday. See https://example.com/agenda", None),
         ("Let's meet with Bob, who is at Globex.", None),
+        ("On Monday I'm in Room 4 all day, or at Globex.", None),
         ("Let's meet at Noon on Friday.", None),
     ],
 )
