@@ -35,9 +35,9 @@ class Service:
         return self.database.read()
 
     @contextmanager
-    def write(self) -> Iterator[Connection]:
+    def write(self, *, durable: bool = True) -> Iterator[Connection]:
         """One transaction, after which the jobs that it added are announced. Make no network call inside."""
-        with self.database.write() as db:
+        with self.database.write(durable=durable) as db:
             yield db
             stages = db.info.pop(jobs.WAKE, ())
         for stage in stages:

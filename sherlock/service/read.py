@@ -70,7 +70,7 @@ def _read_and_store(service: Service, opened: Sequence[tuple[Job, Opened]]) -> N
     read = {job.id: ReadMail(*parts, reading) for (job, parts), reading in zip(opened, results, strict=True)}
     documents = {job_id: readings.dump(item) for job_id, item in read.items()}
     moment = now()
-    with service.write() as db:
+    with service.write(durable=False) as db:
         batch = leases.still_held(db, [job for job, _ in opened])
         fresh = _first_deliveries(db, batch, read)
         allowed = _within_rate(db, fresh, read, service.settings.sender_hourly_limit)

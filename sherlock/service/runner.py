@@ -51,7 +51,7 @@ class Runner:
         """Keep the running jobs from being given to another worker."""
         try:
             for _, batch in list(self._claims.values()):
-                with self.service.write() as db:
+                with self.service.write(durable=False) as db:
                     leases.renew(db, batch, self.service.settings.lease_seconds)
         except DATABASE_OUTAGES:
             log.warning("can't renew leases: the database is out of reach")
@@ -78,7 +78,7 @@ class Runner:
     def _run_batch(self, name: str) -> tuple[set[str], bool]:
         """Run one batch. Returns the stages that it made work for, and whether more jobs of its own may wait."""
         stage, due = self.stages[name], set[str]()
-        with self.service.read() as db:
+        with self.service.write(durable=False) as db:
             claimed = leases.claim(db, name, stage.batch, self.service.settings.lease_seconds)
         if not claimed:
             return due, False
@@ -101,7 +101,7 @@ class Runner:
         suspect = next((job for job in claimed if job.crashes), None)
         if suspect is None or len(claimed) == 1:
             return claimed
-        with self.service.write() as db:
+        with self.service.write(durable=False) as db:
             leases.give_back(db, [job for job in claimed if job is not suspect])
         return [suspect]
 

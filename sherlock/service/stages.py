@@ -32,7 +32,7 @@ def stages(settings: Settings) -> dict[str, Stage]:
     """Every stage. Each has threads of its own, so that a slow server holds up only the stage that talks to it."""
     return {
         "read": Stage(read_batch, settings.read_batch, threads=1),
-        "decide": Stage(_decide_batch, 32, threads=1),
+        "decide": Stage(_decide_batch, 32, threads=3 if settings.database_url else 1),
         "advance": Stage(one_by_one(advance), 4, threads=4),
         "deliver": Stage(one_by_one(deliver), 16, threads=6),
         "send": Stage(one_by_one(send), 8, threads=2),
@@ -48,7 +48,7 @@ def one_by_one(handler: Handler) -> Callable[[Service, Sequence[Job]], None]:
             started.append(job)
             with guarded(service, job):
                 handler(service, job)
-        with service.write() as db:
+        with service.write(durable=False) as db:
             leases.change(db, started, state="done", finished_at=now(), cause=None, reason=None)
 
     return run

@@ -1,8 +1,10 @@
 """Connections and transactions that behave alike on SQLite and PostgreSQL."""
 
+import fcntl
+import threading
 import zlib
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from datetime import UTC, datetime
 from functools import cache
 from pathlib import Path
@@ -12,6 +14,7 @@ from pydantic_core import from_json, to_json
 from sqlalchemy import Column, Connection, Executable, Table, create_engine, event, func, make_url, select
 from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.exc import ArgumentError
+from sqlalchemy.exc import TimeoutError as LockTimeout
 
 from sherlock.errors import InputError, SherlockError
 
@@ -19,7 +22,8 @@ _DIALECTS: dict[str, Callable[[Table], postgresql.Insert | sqlite.Insert]] = {
     "postgresql": postgresql.insert,
     "sqlite": sqlite.insert,
 }
-_SQLITE_PRAGMAS = ("journal_mode=WAL", "synchronous=FULL", "foreign_keys=ON", "secure_delete=ON")
+LOCK_SECONDS = 15
+_SQLITE_PRAGMAS = ("journal_mode=WAL", "foreign_keys=ON", "secure_delete=ON")
 
 
 def now() -> datetime:
@@ -70,7 +74,7 @@ class Database:
                 address if self.embedded else address.set(drivername="postgresql+psycopg"),
                 isolation_level="AUTOCOMMIT",
                 skip_autocommit_rollback=True,
-                connect_args={"timeout": 30} if self.embedded else {"connect_timeout": 5},
+                connect_args={"timeout": LOCK_SECONDS} if self.embedded else {"connect_timeout": 5},
                 pool_size=16,
                 pool_pre_ping=not self.embedded,
                 hide_parameters=True,
@@ -79,6 +83,7 @@ class Database:
             )
         except ImportError:
             raise SherlockError("PostgreSQL needs an extra: pip install 'sherlock-scheduler[postgres]'") from None
+        self._writing = threading.Lock()
         if self.embedded:
             event.listen(self.engine, "connect", _configure_sqlite)
 
@@ -87,10 +92,17 @@ class Database:
         return self.engine.connect()
 
     @contextmanager
-    def write(self) -> Iterator[Connection]:
-        """One transaction. On SQLite it keeps out every other writer, so make no network call inside."""
-        with self.engine.connect() as db:
-            db.exec_driver_sql("BEGIN IMMEDIATE" if self.embedded else "BEGIN")
+    def write(self, *, durable: bool = True) -> Iterator[Connection]:
+        """One transaction. On SQLite it keeps out every other writer, so make no network call inside.
+
+        One that is not `durable` doesn't wait for the disk. Use that only where, after a power cut, the job runs again.
+        """
+        with self._turn() if self.embedded else nullcontext(), self.engine.connect() as db:
+            if self.embedded:
+                db.exec_driver_sql(f"PRAGMA synchronous={'FULL' if durable else 'NORMAL'}")
+                db.exec_driver_sql("BEGIN IMMEDIATE")
+            else:
+                db.exec_driver_sql("BEGIN" if durable else "BEGIN; SET LOCAL synchronous_commit = off")
             try:
                 yield db
                 db.exec_driver_sql("COMMIT")
@@ -98,6 +110,18 @@ class Database:
                 if not db.invalidated:
                     db.connection.rollback()
                 raise
+
+    @contextmanager
+    def _turn(self) -> Iterator[None]:
+        """Queue up for SQLite's write lock. Its own way is to sleep and try again, which starves some writers."""
+        if not self._writing.acquire(timeout=LOCK_SECONDS):
+            raise LockTimeout("The database stayed locked.")
+        try:
+            with Path(f"{self.engine.url.database}-turn").open("ab", buffering=0) as file:
+                fcntl.flock(file, fcntl.LOCK_EX)
+                yield
+        finally:
+            self._writing.release()
 
     def check(self) -> str:
         """Try the database and describe it in a line."""

@@ -57,7 +57,7 @@ _FOLLOWERS = (
 
 
 def claim(db: Connection, stage: str, most: int, seconds: float) -> list[Job]:
-    """Lease up to `most` jobs that are due and next in line for their key. It needs no transaction."""
+    """Lease up to `most` jobs that are due and next in line for their key."""
     moment = now()
     values = {"of": stage, "most": most, "now": moment}
     lease = {"lease": secrets.token_hex(8), "due_at": moment + timedelta(seconds=seconds)}
