@@ -3,6 +3,7 @@
 from dataclasses import replace
 from datetime import timedelta
 
+from sherlock.errors import InputError
 from sherlock.scheduling import cues, wording
 from sherlock.scheduling.meeting import Heard, Meeting, Person, Phase, Statement
 from sherlock.scheduling.post import answer_privately, tell_organizer, write
@@ -10,10 +11,15 @@ from sherlock.scheduling.stance import stance_of
 from sherlock.windows import Window, offers, subtract
 
 LONGEST_MINUTES = 24 * 60
+MOST_STATEMENTS = 200
 
 
 def record(meeting: Meeting, person: Person, statement: Statement) -> None:
     """Add to what someone has said."""
+    if len(person.statements) >= MOST_STATEMENTS:
+        raise InputError(
+            f"{person.email} has given times in {MOST_STATEMENTS} mails of this thread, which is the limit."
+        )
     before, ranges = stance_of(person, meeting.minutes), [window for window in statement.available if not window.exact]
     if before.available and ranges and not subtract(statement.available, before.unavailable):
         # "Wednesday is fine now" only takes back a refusal, so the rest of their offer stands.

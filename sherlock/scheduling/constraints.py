@@ -1,7 +1,10 @@
 """The published form of what everyone has said: the input to any scheduler. Calendars play no part in it."""
 
+from bisect import bisect_left, bisect_right
+from collections.abc import Sequence
 from datetime import datetime
 from functools import reduce
+from itertools import accumulate
 from typing import Literal
 
 from pydantic import BaseModel, Field
@@ -84,23 +87,30 @@ def _participant(meeting: Meeting, person: Person, stance: Stance) -> Participan
         timezone=meeting.zone(person).key,
         available=list(stance.available),
         unavailable=list(stance.unavailable),
-        evidence=[source for w in stance.available for source in sources(person, w, "available")]
-        + [source for w in stance.unavailable for source in sources(person, w, "unavailable")],
+        evidence=sources(person, stance.available, "available") + sources(person, stance.unavailable, "unavailable"),
         requested=list(person.wish.available) if person.wish else [],
         declined=person.declined,
         response=person.response,
     )
 
 
-def sources(person: Person, window: Window, role: Literal["available", "unavailable"]) -> list[Source]:
-    """The words behind a window, the latest first. An offer that was replaced is no longer evidence."""
-    found = []
-    for statement in reversed(sorted(person.statements, key=lambda statement: statement.sent)):  # noqa: C413
-        words = [e.text for e in statement.evidence if e.role == role and any(map(window.overlaps, e.windows))]
-        found += [
-            Source(role=role, start=window.start, end=window.end, text=text, message_id=statement.message_id)
-            for text in dict.fromkeys(words)
-        ]
-        if words and role == "available" and not statement.adds:
-            break
-    return found
+def sources(person: Person, windows: Sequence[Window], role: Literal["available", "unavailable"]) -> list[Source]:
+    """The words behind each of the sorted windows, the latest first. An offer that was replaced is no evidence."""
+    starts, reach = [window.start for window in windows], list(accumulate((window.end for window in windows), max))
+    behind: list[dict[tuple[str, str], None]] = [{} for _ in windows]
+    replaced: set[int] = set()
+    for statement in sorted(person.statements, key=lambda statement: statement.sent)[::-1]:
+        touched = set()
+        for evidence in (evidence for evidence in statement.evidence if evidence.role == role):
+            for said in evidence.windows:
+                for index in range(bisect_right(reach, said.start), bisect_left(starts, said.end)):
+                    if index not in replaced and said.overlaps(windows[index]):
+                        behind[index][evidence.text, statement.message_id] = None
+                        touched.add(index)
+        if role == "available" and not statement.adds:
+            replaced |= touched
+    return [
+        Source(role=role, start=window.start, end=window.end, text=text, message_id=message_id)
+        for window, words in zip(windows, behind, strict=True)
+        for text, message_id in words
+    ]

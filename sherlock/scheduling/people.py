@@ -35,6 +35,9 @@ _SENTENCE_END = re.compile(r"[.!?;](?:\s|$)|\n\n")
 def recipients(mail: Headers, assistant: Address) -> list[Address]:
     """A mail's To and Cc, without its sender and the assistant."""
     left_out = {assistant.canonical, mail.sender.canonical if mail.sender else ""}
+    if assistant.domain == "localhost":  # No address is set, so the default stands for that name at any domain.
+        name = assistant.email.removesuffix(assistant.domain)
+        left_out |= {a.canonical for a in (*mail.to, *mail.cc) if a.canonical.startswith(name)}
     return [address for address in (*mail.to, *mail.cc) if address.canonical not in left_out]
 
 
@@ -42,8 +45,8 @@ def update_people(meeting: Meeting, mail: Headers, text: str, wishes: Preference
     """Apply a mail of the organizer's to the participants, and say whether that changed who attends."""
     before = [(person.email, person.role) for person in meeting.attendees]
     addressed = recipients(mail, meeting.assistant)
-    if len(addressed) + len(meeting.people) > 2 * MOST_PEOPLE:
-        raise InputError(f"The mail has {len(addressed)} recipients; a meeting can have {MOST_PEOPLE} people.")
+    if len({*(a.canonical for a in addressed), *(canonical(p.email) for p in meeting.people)}) > MOST_PEOPLE:
+        raise InputError(f"The mail has too many recipients: a meeting can have {MOST_PEOPLE} people.")
     for address in addressed:
         if not meeting.person(address.email) and not _NOBODY.match(address.email):
             is_list = bool(_LIST.match(address.email))
@@ -51,8 +54,6 @@ def update_people(meeting: Meeting, mail: Headers, text: str, wishes: Preference
                 Person(address.email, address.name, "optional" if is_list else "required", is_list=is_list)
             )
             meeting.notes.append(f"{address.email} was added.")
-    if len(meeting.people) > MOST_PEOPLE:
-        raise InputError(f"The mail brings the meeting to {len(meeting.people)} people; the limit is {MOST_PEOPLE}.")
     _find_helpers(meeting, mail, text, wishes)
     guests = meeting.guests
     for cue in _OPTIONAL.finditer(text):

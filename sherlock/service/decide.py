@@ -42,7 +42,8 @@ def decide(service: Service, job: Job, read: ReadMail) -> None:
         user, mail = known.get(mail.sender.email), by_main_address(mail, known)
         assert mail.sender
         thread = find_thread(db, mail, mail.sender.email)
-        if not thread and (held_in := load_case(db, job.meeting_id)):
+        # A request that was held for review has its meeting already, which its headers don't lead to.
+        if (not thread or thread.case.row.id != job.meeting_id) and (held_in := load_case(db, job.meeting_id)):
             thread = Thread(held_in, proven=False)
     if not thread or _starts_afresh(thread.case, mail, read, user):
         case = _open(service, job, mail, read, user or _delegate(service, read))

@@ -138,9 +138,9 @@ def _refusal(situation: Situation, rule: Rule, slot: Window) -> Refusal:
     person, stance = rule.person, situation.stances[rule.person.email]
     behind = []
     if rule.cause == "ruled_out":
-        behind = sources(person, slot, "unavailable")
+        behind = sources(person, [slot], "unavailable")
     elif rule.cause == "not_offered":
-        behind = [source for window in stance.available for source in sources(person, window, "available")]
+        behind = sources(person, stance.available, "available")
     text = wording.reason(rule)
     words = list(dict.fromkeys(source.text for source in behind))
     return Refusal(email=person.email, cause=rule.cause, text=f"{text[0].upper()}{text[1:]}.", words=words)

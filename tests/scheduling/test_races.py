@@ -1,0 +1,55 @@
+import threading
+from dataclasses import replace
+from unittest import mock
+
+import pytest
+
+from sherlock.service import negotiate
+from sherlock.service.runner import Runner
+from sherlock.service.stages import stages
+from tests.support.backends import AVAILABLE, Postgres
+from tests.support.office import Office
+from tests.support.service import work
+
+
+@pytest.fixture(params=["sqlite", "postgres"])
+def settings(request):
+    if request.param == "sqlite":
+        yield {}
+    elif not AVAILABLE:
+        pytest.skip("needs PostgreSQL and the postgres extra")
+    else:
+        with Postgres() as server:
+            yield {"database_url": server.new_database()}
+
+
+def test_of_two_threads_that_agree_on_one_slot_at_once_only_one_gets_it(tmp_path, settings):
+    with Office(tmp_path, marked=True, **settings) as office:
+        ann, guests = office.user("ann@acme.example"), [office.guest(f"{name}@example.org") for name in ("bob", "cat")]
+        for guest in guests:
+            ann.sends("Sherlock, find us time {a:next week}.", to=[guest])
+        with mock.patch.object(office, "settle", lambda: work(office.service, "read", "decide")):
+            for guest in guests:
+                guest.replies("1")
+
+        both_have_looked, looked, look = threading.Barrier(2), set(), negotiate.situation_of
+
+        def look_together(service, case, calendars):
+            situation = look(service, case, calendars)
+            if case.row.id not in looked:
+                looked.add(case.row.id)
+                both_have_looked.wait(60)
+            return situation
+
+        one_at_a_time = {"advance": replace(stages(office.service.settings)["advance"], batch=1)}
+        workers = [
+            threading.Thread(target=Runner(office.service, one_at_a_time).drain, args=["advance"]) for _ in guests
+        ]
+        with mock.patch.object(negotiate, "situation_of", look_together):
+            for worker in workers:
+                worker.start()
+            for worker in workers:
+                worker.join()
+        office.settle()
+        assert sorted(guest.last.method or "options" for guest in guests) == ["REQUEST", "options"]
+        assert not office.queue
