@@ -1,7 +1,6 @@
 """Settings: `SHERLOCK_*` environment variables, over `settings.env` in the data folder."""
 
 import os
-import re
 from collections.abc import Mapping
 from functools import cached_property
 from pathlib import Path
@@ -42,9 +41,13 @@ def _url_of(*schemes: str) -> AfterValidator:
 
 
 def _signing_key(secrets: SecretStr) -> SecretStr:
-    key = r"(whsec_)?(?:[A-Za-z0-9+/]{4})+(?:[A-Za-z0-9+/]{2,3}={0,2})?"
-    if not re.fullmatch(rf"{key}( +{key})*", secrets.get_secret_value()):
-        raise ValueError("expected whsec_ followed by base64. Leave it unset to have one generated")
+    from standardwebhooks.webhooks import EmptyWebhookSecretError, Webhook
+
+    try:
+        for secret in secrets.get_secret_value().split():
+            Webhook(secret)
+    except (ValueError, EmptyWebhookSecretError):
+        raise ValueError("expected whsec_ followed by base64. Leave it unset to have one generated") from None
     return secrets
 
 
@@ -73,8 +76,6 @@ class Settings(BaseSettings):
     broker_url: Annotated[SecretStr, _url_of("redis", "rediss")] | None = None
 
     negation: Literal["learned", "syntax", "both"] = "learned"
-    spacy_model: str | None = None
-    benepar_model: str | None = None
     device: str | None = None
 
     read_batch: PositiveInt = 64
@@ -110,7 +111,8 @@ class Settings(BaseSettings):
 def load_settings() -> Settings:
     """Add the settings file to the environment, where the connectors find their part too, and read the settings."""
     located = from_environment(Settings)
-    for name, value in dotenv_values(located.data_dir / FILE_NAME, interpolate=False, encoding="utf-8-sig").items():
+    path = private_folder(located.data_dir) / FILE_NAME
+    for name, value in dotenv_values(path, interpolate=False, encoding="utf-8-sig").items():
         if value and not os.environ.get(name):
             os.environ[name] = located.vault.unseal(value) if value.startswith(SEALED) else value
     return from_environment(Settings)

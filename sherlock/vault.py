@@ -28,6 +28,8 @@ def private_folder(path: Path) -> Path:
         mode = path.stat().st_mode
         if mode & stat.S_ISVTX:
             raise SherlockError(f"{path} is shared by all users. Set SHERLOCK_DATA_DIR to a folder of Sherlock's own.")
+        if not os.access(path, os.R_OK | os.W_OK | os.X_OK):
+            raise SherlockError(f"{path} belongs to another user. Run as that user, or set SHERLOCK_DATA_DIR.")
         if mode & 0o077:
             path.chmod(0o700)
     except OSError as error:

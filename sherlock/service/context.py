@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 
 from sqlalchemy import Connection
-from sqlalchemy.exc import OperationalError
+from sqlalchemy.exc import DBAPIError
 
 from sherlock.errors import PassingError
 from sherlock.settings import Settings, load_settings
@@ -61,7 +61,7 @@ def open_service(settings: Settings | None = None, *, migrate: bool = True) -> S
     if migrate:
         try:
             database.migrate()
-        except OperationalError as error:
+        except DBAPIError as error:
             cause = str(error.orig).partition("\n")[0]
             raise PassingError(f"Can't open the database ({cause}). Check SHERLOCK_DATABASE_URL.") from None
     return Service(settings, database)

@@ -15,6 +15,7 @@ from sherlock.storage import jobs, leases
 from sherlock.storage.database import now
 
 BATCH_SECONDS = 2
+EAGER_ATTEMPTS = 3
 MAX_BACK_OFF_SECONDS = 600
 MAX_RETRY_AFTER_SECONDS = 86_400
 DATABASE_OUTAGES = (exc.OperationalError, exc.InterfaceError, exc.TimeoutError)
@@ -60,7 +61,9 @@ def _record(service: Service, job: jobs.Job, error: Exception) -> None:
         if not isinstance(error, PassingError):
             reason = "The database was busy or out of reach."
         elif error.retry_after is not None:
-            delay = min(error.retry_after, MAX_RETRY_AFTER_SECONDS)
+            # A server that keeps naming short delays must not use up the attempts in moments.
+            asked = min(error.retry_after, MAX_RETRY_AFTER_SECONDS)
+            delay = asked if job.attempts <= EAGER_ATTEMPTS else max(asked, delay)
         if job.attempts < service.settings.max_attempts:
             state = "retrying"
     elif isinstance(error, InputError):

@@ -139,13 +139,17 @@ class Database:
         """Bring the schema up to date. Safe to call from several processes at once."""
         from alembic import command
         from alembic.config import Config
+        from alembic.util import CommandError
 
         config = Config()
         config.set_main_option("script_location", str(Path(__file__).with_name("migrations")).replace("%", "%%"))
         with self.write() as db:
             lock(db, "migrate")
             config.attributes["connection"] = db
-            command.upgrade(config, "head")
+            try:
+                command.upgrade(config, "head")
+            except CommandError as error:
+                raise SherlockError(f"The database belongs to a newer version of Sherlock ({error}).") from None
 
 
 def _configure_sqlite(connection: Any, _record: Any) -> None:

@@ -11,13 +11,18 @@ from sherlock.storage.jobs import Job, stop
 from sherlock.storage.tables.jobs import OPEN, RUNNING, jobs
 
 MAX_CRASHES = 4
+PATIENT_READ_ATTEMPTS = 5
 
 _JOB = [jobs.c[name] for name in Job.__dataclass_fields__]
 _next, _other = jobs.alias("candidate"), jobs.alias("other")
 _NOW = bindparam("now", type_=jobs.c.due_at.type)
 # A job that is backing off holds up its own stage. Only mail holds up other stages too, so that a calendar's outage
-# can't keep a cancellation from being read.
-_BACKING_OFF = and_(_other.c.state == "retrying", or_(_other.c.stage == _next.c.stage, _other.c.message.is_not(None)))
+# can't keep a cancellation from being read. Mail whose sender can't be checked, which anyone can send, soon gives way.
+_BACKING_OFF = and_(
+    _other.c.state == "retrying",
+    or_(_other.c.stage == _next.c.stage, _other.c.message.is_not(None)),
+    or_(_other.c.stage != "read", _other.c.attempts <= PATIENT_READ_ATTEMPTS),
+)
 _HELD_UP = exists().where(
     text(f"other.{OPEN}"),
     _other.c.key == _next.c.key,

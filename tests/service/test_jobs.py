@@ -106,6 +106,15 @@ def test_a_job_that_backs_off_holds_up_its_stage_but_not_the_threads_mail(servic
     assert [job.payload for job in claim(service, "read")] == ["mail"]
 
 
+@pytest.mark.parametrize(("attempts", "claimed"), [(1, []), (leases.PATIENT_READ_ATTEMPTS + 1, ["cancellation"])])
+def test_mail_whose_sender_cannot_be_checked_holds_up_its_thread_only_briefly(service, attempts, claimed):
+    add(service, "stranger", stage="read", key="a")
+    with service.write() as db:
+        db.execute(update(table).values(state="retrying", attempts=attempts, due_at=now() + timedelta(hours=1)))
+    add(service, "cancellation", stage="read", key="a")
+    assert [job.payload for job in claim(service, "read")] == claimed
+
+
 def test_many_workers_run_each_job_once_and_each_key_in_order(service):
     for number in range(12):
         for key in "abcd":
