@@ -4,6 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime, time
+from typing import Literal
 
 from sherlock.event import Event
 from sherlock.windows import Window
@@ -81,8 +82,8 @@ class Mailbox(Connector):
     name: str
     """Names the server and account, so that stored state is never used with another mailbox."""
 
-    microsoft = False
-    """Whether the mail comes from our own Exchange, whose verdict on the sender can be believed."""
+    microsoft: Literal["online", "on-premises"] | None = None
+    """Which Exchange the mail comes from, if any. That decides which of its headers vouch for the sender."""
 
     @abstractmethod
     def catch_up(self, state: str | None, since: datetime) -> Iterator[Step]:
@@ -108,7 +109,6 @@ class Subscription:
 class PushMailbox(Mailbox):
     """A mailbox whose server posts to `public_url`, where there is one. A post only prompts a catch-up."""
 
-    microsoft = True
     public_url: str
 
     @abstractmethod

@@ -28,8 +28,9 @@ def verify(
 ) -> Verdict:
     """Judge the sender. Raises `PassingError` while DNS is down.
 
-    `evidence` is what we know from the way the mail came: `{"microsoft": True}` for our own Exchange mailbox, or
-    `{"provider": name, "passed": [domains]}` for an inbound provider and the domains that it authenticated.
+    `evidence` is what we know from the way the mail came: `{"microsoft": "online"}` or
+    `{"microsoft": "on-premises"}` for our own Exchange mailbox, or `{"provider": name, "passed": [domains]}` for an
+    inbound provider and the domains that it authenticated.
     """
     fields, _ = split_mail(raw)
     senders = addresses(fields, "From")
@@ -71,7 +72,9 @@ def _receivers_verdict(fields: Fields, domain: str, authserv_id: str, evidence: 
     if evidence.get("microsoft"):
         if [kind.strip().lower() for kind in fields.get_all("X-MS-Exchange-Organization-AuthAs", [])] == ["internal"]:
             return Verdict("verified", "Our Exchange authenticated the sender as one of its own users.")
-        return _from_header(fields, domain, trusted or _MICROSOFT_IDS)
+        # Only Exchange Online writes Authentication-Results. On premises, the topmost one may be the sender's.
+        if evidence["microsoft"] == "online":
+            trusted = trusted or _MICROSOFT_IDS
     if not trusted:
         return Verdict("unverified", "SHERLOCK_AUTHSERV_ID names no receiving server")
     return _from_header(fields, domain, trusted)

@@ -78,7 +78,7 @@ def _round(service: Service, mailbox: Mailbox, stop: Event, quiet_seconds: float
 
 
 def _accept(service: Service, mailbox: Mailbox, raw: bytes) -> None:
-    evidence = {"microsoft": True} if mailbox.microsoft else None
+    evidence = {"microsoft": mailbox.microsoft} if mailbox.microsoft else None
     try:
         intake.accept(service, raw, source=mailbox.name.partition(":")[0], evidence=evidence)
     except InputError as error:

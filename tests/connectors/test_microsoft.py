@@ -10,7 +10,10 @@ from sherlock.connectors.interfaces import WorkingHours
 from sherlock.connectors.microsoft.recurrence import Repeat, repeat_of
 from sherlock.connectors.microsoft.zones import ClockChange, zone_with
 from sherlock.errors import PassingError, SherlockError
+from sherlock.mail.verification import verify
+from sherlock.service import listening
 from sherlock.service.calendars import domain_user
+from sherlock.storage.tables.mail import raw_mail
 from sherlock.windows import Window
 from tests.connectors.examples import ANA, ASSISTANT, BEN, GUEST, ZONE, at, days_ago, hour, mail, meeting
 from tests.support.loopback import eventually
@@ -96,6 +99,16 @@ def test_a_whole_domain_delegates_in_the_servers_zone(microsoft, service, config
     configure(SHERLOCK_DELEGATE_DOMAINS="example.com")
     user = domain_user(service, BEN)
     assert (user.calendar, user.timezone) == (microsoft.spec, ZONE)
+
+
+def test_an_outsider_is_verified_by_microsofts_header_only_where_microsoft_writes_it(microsoft, service):
+    for sender in (ANA, GUEST):
+        microsoft.submit(mail("Tuesday?", sender))
+    listening.catch_up(service, open_mailbox(service.settings))
+    with service.read() as db:
+        stored = db.execute(raw_mail.select().order_by(raw_mail.c.message)).all()
+    outsider = {"graph": "verified", "exchange": "unverified"}[microsoft.spec]
+    assert [verify(row.raw, None, row.evidence).status for row in stored] == ["verified", outsider]
 
 
 def test_throttling_puts_the_work_off_for_as_long_as_the_server_asks(microsoft):

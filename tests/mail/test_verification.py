@@ -83,13 +83,24 @@ def test_a_second_from_header_verifies_nobody():
 def test_microsofts_headers_count_only_in_our_own_mailbox():
     internal = raw_mail(X_MS_Exchange_Organization_AuthAs="Internal")
     for raw in (internal, with_results(MICROSOFT.format("pass")), with_results(MICROSOFT.format("bestguesspass"))):
-        assert (status(raw, evidence={"microsoft": True}), status(raw)) == ("verified", "unverified")
-    assert status(with_results(MICROSOFT.format("fail")), evidence={"microsoft": True}) == "failed"
-    assert status(raw_mail(X_MS_Exchange_Organization_AuthAs="Anonymous"), evidence={"microsoft": True}) == "unverified"
+        assert (status(raw, evidence={"microsoft": "online"}), status(raw)) == ("verified", "unverified")
+    assert status(with_results(MICROSOFT.format("fail")), evidence={"microsoft": "online"}) == "failed"
+    assert (
+        status(raw_mail(X_MS_Exchange_Organization_AuthAs="Anonymous"), evidence={"microsoft": "online"})
+        == "unverified"
+    )
+
+
+def test_exchange_on_premises_vouches_for_its_own_users_only():
+    evidence = {"microsoft": "on-premises"}
+    assert status(raw_mail(X_MS_Exchange_Organization_AuthAs="Internal"), evidence=evidence) == "verified"
+    for claim in (MICROSOFT.format("pass"), "mx.microsoft.com; dmarc=pass header.from=example.com"):
+        assert status(with_results(claim), evidence=evidence) == "unverified"
+    assert status(with_results("mx.test; dmarc=pass header.from=example.com"), "mx.test", evidence) == "verified"
 
 
 def test_a_named_gateway_replaces_microsofts_header():
-    assert status(with_results(MICROSOFT.format("pass")), "mx.test", {"microsoft": True}) == "unverified"
+    assert status(with_results(MICROSOFT.format("pass")), "mx.test", {"microsoft": "online"}) == "unverified"
 
 
 def test_mail_from_a_provider_needs_its_verdict_or_a_signature():

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from datetime import UTC, datetime, timedelta
 from math import ceil
+from urllib.parse import urlsplit
 
 from exchangelib import FolderCollection, Message, errors
 from exchangelib.folders import Drafts, Inbox, Outbox, SentItems
@@ -23,6 +24,7 @@ HEARTBEAT_MINUTES = 5
 SILENCE = timedelta(minutes=2 * HEARTBEAT_MINUTES)
 """After this long without a heartbeat, Exchange has given up on a push subscription."""
 
+_ONLINE_HOSTS = ("outlook.office365.com", "outlook.office.com", "outlook.office365.us")
 _EVENTS = ("NewMailEvent", "MovedEvent")
 _LOST = (
     errors.ErrorExpiredSubscription,
@@ -39,6 +41,7 @@ class EwsMailbox(PushMailbox):
     def __init__(self, settings: EwsSettings, address: str, public_url: str) -> None:
         self.account, self.address, self.public_url = open_account(settings, address), address, public_url
         self.name = f"ews:{address}"
+        self.microsoft = "online" if urlsplit(settings.url).hostname in _ONLINE_HOSTS else "on-premises"
         self._inbox = known_folder(self.account, Inbox)
         self._watched = FolderCollection(self.account, [self._inbox])
         self._stream: str | None = None

@@ -29,6 +29,8 @@ _ONE_MAIL_FAULTS = (HTTPStatus.NOT_FOUND, HTTPStatus.INTERNAL_SERVER_ERROR)
 class GraphMailbox(PushMailbox):
     """Its state is Graph's delta link."""
 
+    microsoft = "online"
+
     def __init__(self, settings: GraphSettings, address: str, public_url: str) -> None:
         self.client, self.address, self.public_url = GraphClient(settings), address, public_url
         self.name = f"graph:{address}:{settings.tenant_id}"
