@@ -4,10 +4,12 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from datetime import date, timedelta
 
+from sherlock.grammar.problems import UnresolvedError
 from sherlock.grammar.tree import DAYS, MONTHS, Nth, Weekday
 
 DAY = timedelta(1)
 SATURDAY = 5
+MOST_DAYS = 731  # that are gone through one by one
 _WORKING = ("week", "workdays")
 _WEEK_SHARES = {"early": (0, 2), "mid": (1, 4), "late": (3, 5), "first half": (0, 3), "second half": (2, 5)}
 _MONTH_SHARES = {"early": (0, 10), "mid": (10, 20), "late": (20, 31), "first half": (0, 15), "second half": (15, 31)}
@@ -27,6 +29,8 @@ class Days:
     open: bool = False
 
     def __iter__(self) -> Iterator[date]:
+        if (self.end - self.start).days > MOST_DAYS:
+            raise UnresolvedError("it covers more than two years")
         return (self.start + timedelta(n) for n in range((self.end - self.start).days))
 
     def __contains__(self, day: date) -> bool:

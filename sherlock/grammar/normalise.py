@@ -76,7 +76,7 @@ def _plain_parts(tree: t.Node) -> tuple[list[t.Node], str | None]:
                 mod = _RELATIONS.get(relation, "ON_OR_BEFORE")
             case t.Part(share, inner):
                 mod = _SHARES.get(share)
-            case t.Range(inner) if facets(part).moment:
+            case t.Range(inner) | t.AnyOf((inner, *_)) if facets(part).moment:
                 pass
             case _:
                 parts.append(part)

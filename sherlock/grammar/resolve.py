@@ -19,7 +19,6 @@ __all__ = ["Context", "Problem", "Resolved", "resolve"]
 
 HORIZON_DAYS = 90
 GRACE_MINUTES = 15  # A start that passed this lately is still today's.
-MOST_DAYS = 400  # that are laid out one by one
 _THEN = t.Point("then")
 _THEIRS = ("your", "their", "his", "her")
 
@@ -89,6 +88,8 @@ def resolve(tree: t.Node, context: Context) -> Resolved:
     windows: tuple[Window, ...] = ()
     try:
         windows = union(resolver.windows(tree, context.zone))
+        if not windows:
+            raise UnresolvedError("it leaves no time")
     except UnresolvedError as error:
         resolver.problems.append(error.problem)
     except (OverflowError, ValueError):  # The date lies outside the years 1 to 9999.
@@ -179,8 +180,6 @@ class _Resolver:
     def _laid_out(self, run: Days, hours: list[Hours], zone: tzinfo) -> list[Window]:
         if hours == [WHOLE_DAY] and run.unit not in ("week", "workdays"):
             return [Window(self._instant(run.start, 0, zone), self._instant(run.end, 0, zone), open=run.open)]
-        if (run.end - run.start).days > MOST_DAYS:
-            run = Days(run.start, run.start + timedelta(MOST_DAYS), run.unit, open=True)
         days = run.offered() or list(run)
         if hours != [WHOLE_DAY]:
             return [self._window(day, span, zone, run.open) for day in days for span in hours]

@@ -34,10 +34,18 @@ _TOKEN = re.compile(
 _SHAPES = re.compile(
     r"""(?P<clock>[0-9]{1,2}\ ?[:;h]\ ?[0-9]{2}(?::[0-9]{2})?)
     | (?P<three>[0-9]{3}) | (?P<four>[0-9]{4}) | (?P<decimal>[0-9]{1,3}\.[0-9]{1,2})
-    | (?P<pair>[0-9]{1,4}/[0-9]{1,4}) | (?P<triple>[0-9]{1,4}[-/.][0-9]{1,2}[-/.][0-9]{1,4})""",
+    | (?P<thousands>[0-9]{1,3},[0-9]{3}) | (?P<pair>[0-9]{1,4}/[0-9]{1,4}) | (?P<triple>[0-9]{1,4}[-/.][0-9]{1,2}[-/.][0-9]{1,4})""",
     re.VERBOSE,
 )
-_SHAPE_KEYS = {"clock": "#:#", "three": "###", "four": "####", "decimal": "#.#", "pair": "#/#", "triple": "#/#/#"}
+_SHAPE_KEYS = {
+    "clock": "#:#",
+    "three": "###",
+    "four": "####",
+    "decimal": "#.#",
+    "thousands": "#,###",
+    "pair": "#/#",
+    "triple": "#/#/#",
+}
 SHAPES = frozenset((*_SHAPE_KEYS.values(), "'##", "ZONE", "PLACE"))
 # Each replacement is one character long, so offsets hold.
 _PLAIN = str.maketrans(

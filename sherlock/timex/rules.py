@@ -6,12 +6,11 @@ TimeML leaves prepositions outside a tag, gives each end of a range its own, and
 from dataclasses import dataclass, replace
 
 from sherlock.grammar import tree as t
-from sherlock.grammar.engine import Guard, Rule
-from sherlock.grammar.lexicon import DIGITS, MONTHS, TENS, words
-from sherlock.grammar.lookalikes import ends_freely
+from sherlock.grammar.engine import Rule
+from sherlock.grammar.lexicon import TENS
 from sherlock.grammar.rules import SHARED
 from sherlock.grammar.rules.clocks import shaded
-from sherlock.grammar.tokens import Tokens
+from sherlock.timex import guards as when
 
 
 @dataclass(frozen=True)
@@ -43,7 +42,6 @@ _MAIL_ONLY = frozenset(
 )
 _NOW, _PAST, _FUTURE = t.Point("now"), t.Point("past"), t.Point("future")
 _YEARS = range(1000, 2100)
-_BEFORE_YEAR = words("in since until by from of during before after and to through circa - early late mid")
 
 
 def _vague(unit: str) -> t.Duration:
@@ -66,88 +64,18 @@ def _shaded_day(shade: str, day: t.Node) -> t.Node:
     return Modified("START" if shade.startswith("earl") else "END", day)
 
 
-def _is_year(tokens: Tokens, start: int, end: int) -> bool:
-    return tokens.word(start - 1) in _BEFORE_YEAR and ends_freely(tokens, start, end)
-
-
-def _follows_at(tokens: Tokens, start: int, end: int) -> bool:
-    dated = tokens.key(end) in ("tonight", "tomorrow", "today", "ZONE", "utc")
-    closed = tokens.word(end) in ("", ".", "!", "?", "on", "in") or dated
-    return closed and (dated or tokens.word(start - 1) in ("at", "until")) and tokens.key(end - 1) in (*DIGITS, "#.#")
-
-
-def _is_free_unit(tokens: Tokens, start: int, end: int) -> bool:
-    """Whether a plural unit with no amount is a length, as it is not in "the old days"."""
-    before = tokens.word(start - 1)
-    return tokens.word(end - 1) not in ("quarters", "nights", "weekends") and before not in _NOT_BEFORE_UNIT
-
-
-def _is_noun(tokens: Tokens, start: int, end: int) -> bool:
-    return ends_freely(tokens, start, end) or tokens.word(end) == "of"
-
-
-def _is_not_a_name(tokens: Tokens, start: int, end: int) -> bool:
-    return not (tokens.written(start).istitle() and tokens.written(start - 1).istitle() and tokens.gap(start) == " ")
-
-
-def _after(*leads: str) -> Guard:
-    return lambda tokens, start, end: tokens.word(start - 1) in leads
-
-
-def _is_over_one(tokens: Tokens, start: int, end: int) -> bool:
-    """Whether "over" means "more than", as it need not in "over three years"."""
-    return tokens.word(start + 1) in ("a", "an") or tokens.word(start - 1) in ("for", "in", "just", "after", "well")
-
-
-def _ends_clause(tokens: Tokens, start: int, end: int) -> bool:
-    return not tokens.word(end).isalnum()
-
-
-def _is_no_rate(tokens: Tokens, start: int, end: int) -> bool:
-    """Whether "a year" is a length, as it is not in "$5 a year"."""
-    before = tokens.word(start - 1)
-    counted = before[-1:].isdigit() or before in _AMOUNTS
-    return not (counted and end - start == 2 and tokens.word(start) in ("a", "an"))
-
-
-def _is_plural(tokens: Tokens, start: int, end: int) -> bool:
-    return tokens.word(end - 1).endswith("s")
-
-
 def _beside(unit: str, offset: int) -> t.Period | None:
     return None if unit in t.MINUTES else t.Period(unit, offset, anchored=True)
-
-
-def _is_half(tokens: Tokens, start: int, end: int) -> bool:
-    return "half" in tokens.words[start:end]
-
-
-def _is_season(tokens: Tokens, start: int, end: int) -> bool:
-    return tokens.word(end - 1) in ("spring", "summer", "autumn", "fall", "winter")
 
 
 def _ordinal_unit(index: int, unit: str) -> t.Node:
     return t.Period("day" if unit == "night" else unit)
 
 
-def _is_some_day(tokens: Tokens, start: int, end: int) -> bool:
-    return tokens.word(start - 1) in ("will", "ll", "would", "may", "might", "could") or tokens.word(end) in ("i", "we")
-
-
 def _in_week(day: t.Node, which: str) -> t.Node:
     return t.combine(t.Period("week", {"this": 0, "next": 1, "last": -1}[which]), day)
 
 
-def _at_the_time(tokens: Tokens, start: int, end: int) -> bool:
-    return tokens.word(start - 1) == "at" and tokens.word(end) != "of"
-
-
-def _after_month(tokens: Tokens, start: int, end: int) -> bool:
-    return tokens.key(start - 1) in ("-", "to", "and", "or") and tokens.key(start - 3) in MONTHS
-
-
-_NOT_BEFORE_UNIT = words("old good bad my his her their our your those glory office working opening")
-_AMOUNTS = words("million billion cents dollars percent barrels times")
 _DECADES = {word[:-1] + "ies": tens for word, tens in TENS.items()}
 _EDGE = "{early|late|earlier|later}"
 _YEAR_AGO = "the? comparable|corresponding? year -? ago|earlier"
@@ -158,11 +86,15 @@ _NEWS = (
     Rule("number", "a hundred", "a {hundred|thousand|dozen}", {"hundred": 100, "thousand": 1000, "dozen": 12}.get),
     Rule("number", "thousands", "<small_number> thousand", lambda n: n * 1000),
     Rule("amount", "four digits", "{####}", lambda text: int(text) if text.endswith("00") else None),
+    Rule("amount", "with a comma", "{#,###}", lambda text: int(text.replace(",", ""))),
+    Rule("length", "millions of years", "<number> million|billion years", lambda n: _vague("year")),
+    Rule("length", "a quarter of a century", "a? quarter -? of? a? century", lambda: t.Duration(25, "year")),
+    Rule("duration", "some twenty years", "some <counted>", lambda length: _mod("APPROX", length)),
     Rule("length", "an additional year", "an additional|extra <unit>", lambda unit: t.Duration(1, unit)),
-    Rule("duration", "over", "over <length>", lambda length: _mod("MORE_THAN", length), _is_over_one),
+    Rule("duration", "over", "over <length>", lambda length: _mod("MORE_THAN", length), when.is_over_one),
     Rule("duration", "up to", "up to <length>", lambda length: _mod("EQUAL_OR_LESS", length)),
     Rule("duration", "decades-long", "<units> - long", _vague),
-    Rule("year", "an early year", "{####}", _early_year, _is_year),
+    Rule("year", "an early year", "{####}", _early_year, when.is_year),
     Rule("whole", "the '80s", "the? {'##} s|'s", lambda text: _decade(int(text[1:]))),
     Rule("whole", "the 80s", "the <digits> s|'s", _decade),
     Rule("whole", "the nineties", "the {" + "|".join(_DECADES) + "}", lambda word: _decade(_DECADES[word])),
@@ -175,13 +107,25 @@ _NEWS = (
         "the next|past|last <number> to|or <number> <units>",
         lambda *a: _vague(a[2]),
     ),
+    Rule("whole", "the year before", "the <unit> before", lambda unit: _beside(unit, -1), when.ends_clause),
+    Rule("whole", "the 2014 fiscal year", "the <year_number> fiscal|financial|calendar|budget|school year", t.Year),
+    Rule(
+        "whole",
+        "the 1800s",
+        "the {####} s",
+        lambda n: t.Year(int(n), "century") if n[1:] in ("600", "700", "800") else None,
+    ),
     Rule("whole", "the previous year", "the previous|preceding|prior <unit>", lambda unit: _beside(unit, -1)),
     Rule("whole", "that same year", "that|this same|very <unit>", lambda unit: _beside(unit, 0)),
     Rule(
-        "whole", "the past half century", "the past|last|next <length>", lambda length: t.Stretch(length, -1), _is_half
+        "whole",
+        "the past half century",
+        "the past|last|next <length>",
+        lambda length: t.Stretch(length, -1),
+        when.is_half,
     ),
     Rule("whole", "the whole summer", "the whole|entire <yearly>"),
-    Rule("whole", "that summer", "that <yearly>", guard=_is_season),
+    Rule("whole", "that summer", "that <yearly>", guard=when.is_season),
     Rule("vague_amount", "so many", "so|too many", lambda: 3),
     Rule("day", "last May 5", "last|this|next <date>"),
     Rule("whole", "the latest year", "the latest fiscal? year", lambda: t.Period("year", -1)),
@@ -202,14 +146,14 @@ _NEWS = (
         "the day after",
         "the day {after|before}",
         lambda r: t.Period("day", 1 if r == "after" else -1, True),
-        _ends_clause,
+        when.ends_clause,
     ),
     Rule("day", "a date last year", "<date> ,|of? <year>", lambda date, year: t.combine(year, date)),
     Rule("day", "Tuesday last week", "<weekday> of? <which> week", _in_week),
     Rule("zoned", "clock", "<clock> <zone>?", lambda clock, zone: clock),
     Rule("zoned", "1200 GMT", "<bare_clock> <zone>", lambda clock, zone: clock),
     Rule("zoned", "4 in the morning", "<plain_time> in the <part_word>", lambda c, part: t.combine(c, t.DayPart(part))),
-    Rule("zoned", "at 8", "<bare_clock>", guard=_follows_at),
+    Rule("zoned", "at 8", "<bare_clock>", guard=when.follows_at),
     Rule("timex", "the latest quarter", "the latest|recent? quarter", Reported),
     Rule("timex", "the latest period", "the latest period", Reported),
     Rule("timex", "the year-ago quarter", f"{_YEAR_AGO} quarter|period", lambda: Reported(1)),
@@ -224,12 +168,12 @@ _NEWS = (
     Rule("timex", "year-earlier", "year - ago|earlier", lambda: t.Offset(t.Duration(1, "year"), -1, _NOW)),
     Rule("timex", "day", "<day>"),
     Rule("timex", "offset", "<offset>"),
-    Rule("timex", "recurrence", "<recurrence>", guard=_is_not_a_name),
+    Rule("timex", "recurrence", "<recurrence>", guard=when.is_not_a_name),
     Rule("timex", "period", "<period>"),
     Rule("timex", "part of a named day", "<dated_part>"),
     Rule("timex", "clock", "<zoned>"),
-    Rule("timex", "part of the day", "<day_part>", guard=_is_not_a_name),
-    Rule("timex", "the end of a range", "<digits>", lambda n: t.Date(n) if 0 < n < 32 else None, _after_month),
+    Rule("timex", "part of the day", "<day_part>", guard=when.is_not_a_name),
+    Rule("timex", "the end of a range", "<digits>", lambda n: t.Date(n) if 0 < n < 32 else None, when.after_month),
     Rule("timex", "Friday night", "<day> <part_word>", lambda day, part: t.combine(day, t.DayPart(part))),
     Rule(
         "timex",
@@ -254,35 +198,37 @@ _NEWS = (
     Rule("timex", "around a time", "around|about <zoned>", lambda time: Modified("APPROX", time)),
     Rule("timex", "each July", "each|every <yearly>", lambda time: t.combine(t.Every("year"), time)),
     Rule("timex", "the first nine months", "the first|latest|final|remaining|initial|same <counted>"),
-    Rule("timex", "the six months", "the <counted>", guard=_is_plural),
+    Rule("timex", "the six months", "the <counted>", guard=when.is_plural),
     Rule("timex", "a three-year period", "a|an|the <counted> period"),
     Rule("timex", "the year-earlier nine months", f"{_YEAR_AGO} <counted>"),
     Rule("timex", "recent years", "recent|coming|past|future <units>", _vague),
-    Rule("timex", "the past years", "the past|last|first|early <units>", _vague),
+    Rule("timex", "the past years", "the past|last|first|early|final <units>", _vague),
     Rule("timex", "past two years", "past <counted>"),
     Rule("timex", "the weeks ahead", "the <units> ahead", _vague),
-    Rule("timex", "the years", "the years", lambda: _vague("year"), _after("over", "through")),
+    Rule("timex", "the years", "the years", lambda: _vague("year"), when.after("over", "through")),
     Rule("timex", "years ago", "<units> ago", lambda unit: _PAST),
-    Rule("timex", "years later", "<units> {later|earlier}", lambda unit, side: _FUTURE if side == "later" else _PAST),
-    Rule("timex", "years", "<units>", _vague, _is_free_unit),
-    Rule("timex", "the day", "the day", lambda: t.Period("day"), _is_noun),
+    Rule("timex", "years later", "<units> later|earlier", _vague),
+    Rule("timex", "three times a week", "<number> times a|per <unit>", lambda times, unit: t.Every(unit)),
+    Rule("timex", "the start of 7-9pm", "<hour>", t.Clock, when.opens_hours),
+    Rule("timex", "years", "<units>", _vague, when.is_free_unit),
+    Rule("timex", "the day", "the day", lambda: t.Period("day"), when.is_noun),
     Rule("timex", "the other day", "the other day|night|week", lambda: _PAST),
     Rule("timex", "a while ago", "a long? while|time ago|back", lambda: _PAST),
     Rule("timex", "this time last year", "this time <period>"),
     Rule("timex", "all night long", "all <part_word> long", t.DayPart),
     Rule("timex", "the second day", "the? <ordinal> straight|consecutive? {day|night|week|month|year}", _ordinal_unit),
-    Rule("timex", "one day", "one day", lambda: _FUTURE, _is_some_day),
+    Rule("timex", "one day", "one day", lambda: _FUTURE, when.is_some_day),
     Rule("timex", "someday", "someday", lambda: _FUTURE),
     Rule("timex", "a later date", "a later|future date", lambda: _FUTURE),
-    Rule("timex", "duration", "<duration>", guard=_is_no_rate),
+    Rule("timex", "duration", "<duration>", guard=when.is_no_rate),
     Rule("timex", "now", "right? now", lambda: _NOW),
     Rule("timex", "currently", "currently|nowadays|presently", lambda: _NOW),
     Rule("timex", "these days", "these days", lambda: _NOW),
-    Rule("timex", "the present", "the present|moment", lambda: _NOW, _after("at", "for", "to")),
+    Rule("timex", "the present", "the present|moment", lambda: _NOW, when.after("at", "for", "to")),
     Rule("timex", "recently", "more|most? recently", lambda: _PAST),
-    Rule("timex", "the past", "the recent? past", lambda: _PAST, _is_noun),
-    Rule("timex", "the time", "the|that time", lambda: _PAST, _at_the_time),
+    Rule("timex", "the past", "the recent? past", lambda: _PAST, when.is_noun),
+    Rule("timex", "the time", "the|that time", lambda: _PAST, when.at_the_time),
     Rule("timex", "the future", "the near|foreseeable|distant? future", lambda: _FUTURE),
-    Rule("timex", "the near term", "the near|short term", lambda: _FUTURE, _is_noun),
+    Rule("timex", "the near term", "the near|short term", lambda: _FUTURE, when.is_noun),
 )
 RULES = (*(rule for rule in SHARED if rule.name not in _MAIL_ONLY), *_NEWS)

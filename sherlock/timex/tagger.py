@@ -11,15 +11,14 @@ from sherlock.grammar import tree as t
 from sherlock.grammar.engine import Grammar, Match, Parser
 from sherlock.grammar.extraction import Scanner
 from sherlock.grammar.facets import facets
-from sherlock.grammar.lexicon import TABLES, words
-from sherlock.grammar.lookalikes import ends_freely
+from sherlock.grammar.lexicon import TABLES
 from sherlock.grammar.normalise import UNKNOWN
 from sherlock.grammar.tokens import Tokens
+from sherlock.timex.exclusions import is_excluded
 from sherlock.timex.rules import RULES
 from sherlock.timex.tense import prevailing_tense, tense
 from sherlock.timex.values import Narrative
 
-_BEFORE_DATE = words("on in until since by from to and or - through")
 _NEAR = 12  # tokens between a time of day and the day that it falls on
 
 
@@ -46,28 +45,7 @@ def _scanner() -> Scanner:
 
 def _expression(parser: Parser, start: int) -> Match | None:
     match = parser.longest("timex", start)
-    return match if match and not _is_excluded(parser.tokens, match) else None
-
-
-def _is_excluded(tokens: Tokens, match: Match) -> bool:
-    """Whether time words give an age, a name or a rank, or start with the "the" of the noun that they describe."""
-    first, last, before = tokens.word(match.start), tokens.words[match.end - 1], tokens.word(match.start - 1)
-    noun_follows = not ends_freely(tokens, match.start, match.end)
-    if first == "the" and (
-        (tokens.key(match.end - 2) == "-" and noun_follows)
-        or (tokens.word(match.end) == "-" and not tokens.gap(match.end))
-    ):
-        return True
-    if tokens.word(match.start - 1) in ("@", "_") and not tokens.gap(match.start) and first.isalpha():
-        return True
-    if last in ("sun", "sat", "mar", "may", "march") and match.end - match.start == 1:
-        return before not in _BEFORE_DATE and not (last in ("may", "march") and tokens.written(match.start).istitle())
-    if isinstance(match.value, t.Date) and match.value.month is None:
-        return noun_follows
-    after = tokens.word(match.end + (tokens.word(match.end) == "-"))
-    if isinstance(match.value, t.Duration):
-        return after in ("old", "olds") or (tokens.word(match.end - 1) == "second" and match.value.amount == 1)
-    return False
+    return match if match and not is_excluded(parser.tokens, match) else None
 
 
 def tag(text: str, created: datetime) -> list[Tag]:

@@ -4,6 +4,7 @@ from contextlib import suppress
 from dataclasses import replace
 from datetime import date, datetime
 
+from sherlock.errors import InputError
 from sherlock.grammar import tree as t
 from sherlock.grammar.calendar import Calendar
 from sherlock.grammar.days import Days, add, unit_around
@@ -16,14 +17,22 @@ from sherlock.timex.rules import Modified, Reported
 from sherlock.timex.tense import FUTURE, PAST
 
 _NOW, _THEN = t.Point("now"), t.Point("then")
+_ANCIENT = 2000  # years ago, before the calendar begins
+_YEARS = range(1000, 9000)
 _LONG_UNITS = {"decade": 10, "century": 100}
-_NEAR_DAYS = 100  # A date this near the document's is not a year further off, whatever the tense.
+_QUARTER_DAYS = 100  # A quarter that ended this lately is the one being reported.
+_NEAR_DAYS = 60  # A date this near the document's is not a year further off, whatever the tense.
 
 
 class Narrative:
-    """The times of one document, read in order. The last day or period named is the anchor for the next."""
+    """The times of one document, read in order. The last day or period named is the anchor for the next.
+
+    `prevailing` is the tense of a weekday whose own sentence has none.
+    """
 
     def __init__(self, created: datetime, prevailing: int) -> None:
+        if created.year not in _YEARS:
+            raise InputError(f"The document's date must lie in the years {_YEARS[0]} to {_YEARS[-1]}.")
         self._prevailing = prevailing
         self._created = created
         self._anchor: Days | None = None
@@ -52,7 +61,9 @@ class Narrative:
                 return Timex("SET", "XXXX" + self._value(time, tense, None).value[4:])
             case t.Duration() | t.Stretch():
                 return describe(_in_years(tree), self._calendar(tree, tense), Dial())
-            case t.Offset(length, sign, base) if length.vague:
+            case t.Offset(length, _, t.Point("then")) if length.vague:
+                return self._value(length, tense, None)
+            case t.Offset(length, sign) if length.vague or (length.unit == "year" and length.amount >= _ANCIENT):
                 return describe(t.Point("past" if sign < 0 else "future"), self._calendar(tree, tense), Dial())
             case t.Offset(length, sign, base) if length.minutes is None and base in (_NOW, _THEN):
                 return Timex("DATE", days_value(self._counted(_in_years(length), sign, base)), length.mod)
@@ -105,7 +116,7 @@ class Narrative:
     def _remember(self, tree: t.Node, days: Days) -> None:
         if not points_back(tree) and not any(isinstance(node, t.Point | t.Every) for node in t.walk(tree)):
             self._anchor = days
-        if days.unit == "quarter" and 0 <= (self._created.date() - days.end).days < _NEAR_DAYS:
+        if days.unit == "quarter" and 0 <= (self._created.date() - days.end).days < _QUARTER_DAYS:
             self._quarter, self._reports_quarter = days, True
 
 

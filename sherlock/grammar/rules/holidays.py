@@ -47,4 +47,7 @@ PATTERNS = {
     "the holidays": "the holidays",
 }
 
-RULES = tuple(Rule("holiday", name, pattern, partial(Named, "holiday", name)) for name, pattern in PATTERNS.items())
+RULES = tuple(
+    Rule("holiday", name, pattern, partial(Named, "holiday", name))
+    for name, pattern in (*PATTERNS.items(), ("new year's eve", "nye"))
+)

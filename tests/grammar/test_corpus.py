@@ -1,0 +1,85 @@
+"""Phrases grouped under their meaning on Tuesday 2 March 2027 at 09:15 in New York. Each is one expression."""
+
+import pytest
+
+from tests.support.phrases import resolved, shown, tree
+
+CORPUS = {
+    "03-03/03-04": "tomorrow|tommorow|tmrw|Wednesday|wensday|weds|this Wednesday|March 3|3rd of March|3/3|2027-03-03"
+    "|the next business day|all day tomorrow|Wed, Mar. 3rd, 2027|March\n3|March\u00a03",
+    "03-04/03-05": "the day after tomorrow|in two days|the 4th|3/4|Thursday the fourth|Thursday (March 4)",
+    "03-09/03-10": "Tuesday|next Tuesday|a week today|Tuesday next week|next week Tuesday|Tue 9/3",
+    "03-12/03-13": "next Friday|a week on Friday|Friday week|Friday of next week|a week from Friday",
+    "03-08/03-13": "next week|w/c 8 March|the week of March 10|March 8-12|8–12 March|8th to 12th March|Mon-Fri next week"
+    "|the second week of March|any day next week|from Monday 8 March through Friday 12 March",
+    "03-15/03-20": "the week after next|in a fortnight|week commencing the 15th",
+    "03-02 09:15/03-06": "this week|through Friday|by Friday|until Friday inclusive",
+    "03-02 09:15/03-05": "until Friday|before Friday|till Fri",
+    "03-03/03-06": "later this week|the rest of the week|the next few days|Wednesday to Friday",
+    "03-03/03-05": "the next couple of days|the next day or two",
+    "03-03/03-17": "the next couple of weeks|the next two weeks",
+    "03-08/03-10": "early next week|the beginning of next week",
+    "03-09/03-12": "mid next week|midweek next week",
+    "03-11/03-13": "late next week|the end of next week",
+    "03-06/03-08": "this weekend|the weekend",
+    "04-01/04-11": "early April|the start of next month",
+    "04-11/04-21": "mid-April",
+    "03-21/04-01": "the end of March|end of month|late March",
+    "03-30/04-03": "Mar 30 - Apr 2|30 March to 2 April",
+    "03-26/03-27": "Good Friday|the last Friday of the month",
+    "11-26/11-27": "the day after Thanksgiving|Black Friday",
+    "03-29/04-03": "the week after Easter",
+    "03-05 15:00": "Friday at 3|3pm Friday|Fri 3p|FRIDAY 3PM|Friday @ 3:00|Friday 15h|Friday 1500|Friday at 15.00"
+    "|Friday at three o'clock|Friday 3ish|Friday around 3|2027-03-05T15:00|Friday afternoon at 3|Friday,\n3 p.m."
+    "|Friday at noon Pacific|Friday 8pm London time|Friday 21:00 CET|Friday 8pm UTC|Friday 10pm GMT+2"
+    "|Friday 3pm my time|Friday 3pm ET / 12pm PT|Friday 2pm America/Chicago|Saturday 1:30am IST|Friday 8pm (UK)",
+    "03-05 15:30": "Friday at half three|Friday at half past 3|Friday 15h30|Friday at 1530|Friday at three thirty",
+    "03-05 14:45": "Friday at quarter to three",
+    "03-05 14:50": "Friday at ten to three",
+    "03-02 20:00": "tonight at 8|8pm|8 this evening",
+    "03-03 08:00": "8am|at 8|tomorrow morning at 8",
+    "03-02 11:15": "in 2 hours|two hours from now",
+    "03-05 10:00, 03-05 11:00": "Friday at 10/11|Friday 10/11am",
+    "03-05 14:00/17:00": "Friday 2 to 5pm|Friday 2-5|Friday 2pm–5|between 2 and 5 on Friday|Friday afternoon after 2"
+    "|Fri 3/5: 14:00-17:00|Friday 1400-1700|Friday after 2 but before 5",
+    "03-05 10:00/14:00": "Friday 10 to 2|Friday from 10am until 2",
+    "03-05 11:00/13:00": "Friday 11-1pm",
+    "03-05 22:00/03-06 01:00": "Friday night, 10pm-1",
+    "03-05 14:00/03-06": "Friday after 2|after 2 on Friday|Friday from 2|Friday 2pm onwards|2pm or later on Friday",
+    "03-05/11:00": "Friday before 11|Friday until 11",
+    "03-05 08:00/12:00": "Friday morning|Fri AM|the morning of the 5th",
+    "03-05 12:00/17:00": "Friday afternoon|Fri PM|Friday arvo",
+    "03-05 17:00/21:00": "Friday evening|Friday night|Friday after work",
+    "03-05 08:00/10:00": "first thing Friday|early Friday morning",
+    "03-05 10:00/12:00": "Friday late morning",
+    "03-05 12:00/15:00": "Friday early afternoon",
+    "03-05 14:00/16:00": "Friday mid-afternoon",
+    "03-05 15:00/17:00": "Friday late afternoon|end of day Friday",
+    "03-05 11:30/13:30": "Friday lunchtime",
+    "03-05 13:00/17:00": "Friday after lunch",
+    "03-08 14:00/03-10 12:00": "Monday 2pm to Wednesday noon",
+    "03-08 08:00/12:00, 03-09 08:00/12:00": "mornings early next week|March 8-9, 8am-noon",
+}
+LENGTHS = {
+    15: "15 mins|a quarter of an hour|10-15 minutes|fifteen minute",
+    30: "30 minutes|half an hour|30-min|1/2 hour|half hr|30m",
+    45: "forty-five minutes|three quarters of an hour|about 45 mins",
+    60: "an hour|1h|one-hour|hour-long|an hour or so",
+    90: "90 mins|1.5 hrs|1h30|an hour and a half|1½ hours|1 hour 30 minutes",
+    120: "2 hours|a couple of hours",
+}
+
+
+def cases(corpus):
+    return [(phrase, meaning) for meaning, phrases in corpus.items() for phrase in phrases.split("|")]
+
+
+@pytest.mark.parametrize(("phrase", "meaning"), cases(CORPUS))
+def test_phrase_has_its_meaning(phrase, meaning):
+    result = resolved(phrase)
+    assert (shown(result.windows), result.problems) == (meaning, ())
+
+
+@pytest.mark.parametrize(("phrase", "minutes"), cases(LENGTHS))
+def test_length_in_minutes(phrase, minutes):
+    assert tree(phrase).minutes == minutes

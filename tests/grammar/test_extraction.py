@@ -1,0 +1,142 @@
+import json
+from pathlib import Path
+
+import pytest
+
+from sherlock.grammar import extract
+from sherlock.grammar import tree as t
+from sherlock.grammar.facets import facets
+
+DATA = Path(__file__).parents[3] / "shared/data"
+
+LOOKALIKES = """Call me on 713-555-0134
+555-0145, ext. 1030
++44 20 7946 0958
+It costs $5.30
+up 12.5% or 1,200 units
+v4.2 and version 3.10
+room 12 at the back
+suite 1030
+flight 1530
+pages 10-12
+EB3321
+see 10.0.0.1
+june@example.com
+https://example.com/2027/03/05
+I sat down
+the sun is out
+you may go
+May I ask
+we march on
+April Jones said so
+Sun Microsystems
+2 of them
+3 people
+a second opinion
+the second one
+the 3rd floor
+one of us
+24/7 support
+Good morning
+we won 3-2
+1400 Smith Street
+at 3 Allen Center""".splitlines()
+
+# Each candidate is in square brackets.
+BOUNDARIES = [
+    "find us [30 minutes] [next week], [any day] except [Wednesday]. I saw [May] [today].",
+    "on [Tuesday] or [Wednesday after 2]",
+    "at [2pm], for [an hour], in [two weeks]",
+    "[the 8th], [10th] or [15th of June]",
+    "[Oct 22] & [23]",
+    "[10] works",
+    "Can you do [11] or [2]?",
+    "How about [9:30]?",
+    "I'm out [Monday], [3pm Tuesday] works",
+    "can't do [tomorrow], [Friday] works",
+    "[tomorrow, Wednesday, March 3 at 2:30 pm CST] in Mt. Hood",
+    "[Tue 10am], [2pm], [Wed 3pm]",
+    "[Monday during 9:00 to 9:30], [10:30 to 11:00], [Tuesday during 9:30 to 10:00]",
+    "- [Tue 9 March]\n- [Wed 10 March]",
+    "1. [Tuesday]\n2. [Wednesday]",
+    "[Tuesday]: free [from 2 pm]\n[Wednesday]: away",
+    "move it from [Monday] to [Wednesday at 10]",
+    "push the [2:00] to [4:30]",
+    "move it to [Friday 2 to 3]",
+    "postponed until [Friday]",
+    "I'm away [from Monday to Wednesday]",
+    "[30 mins] [later this week]",
+    "it should last [two hours]",
+    "I'll stop by [tomorrow]",
+    "I know that [Monday] is hard",
+    "the [Sunday] one",
+    "[this week] or [next]?",
+    "with [May] on [Wednesday]",
+    "[Tuesday's] call",
+    "[Friday, 2:00 PM-3:00 PM] (GMT-06:00) Central Time",
+]
+
+
+@pytest.mark.parametrize("text", LOOKALIKES)
+def test_lookalikes_stay_out(text):
+    assert extract(text) == []
+
+
+@pytest.mark.parametrize("marked", BOUNDARIES)
+def test_boundaries(marked):
+    text = shown = marked.replace("[", "").replace("]", "")
+    for found in reversed(extract(text)):
+        shown = f"{shown[: found.start]}[{found.text}]{shown[found.end :]}"
+    assert shown == marked
+
+
+@pytest.mark.parametrize(
+    ("phrase", "kind"),
+    [
+        ("3pm", "clock"),
+        ("at 3", "bare_number"),
+        ("2-4pm", "clock_range"),
+        ("Friday at 3", "day_with_time"),
+        ("next week", "week"),
+        ("after 2", "bound"),
+        ("last Friday", "past"),
+        ("that day", "anaphor"),
+        ("Fridays", "recurrence"),
+        ("20 minutes", "duration"),
+    ],
+)
+def test_kind(phrase, kind):
+    assert [found.kind for found in extract(phrase)] == [kind]
+
+
+def test_tree_keeps_spans_and_what_was_stated():
+    text = "Try İzmir on Friday at 3 ET"
+    (found,) = extract(text)
+    parts = facets(found.tree)
+    assert (parts.day, parts.time, parts.zone) == (t.Weekday(4), t.Clock(3, bare=True), t.Zone("et"))
+    assert [text[slice(*node.span)] for node in (parts.day, parts.time, parts.zone)] == ["Friday", "3", "ET"]
+
+
+def test_derivation_names_the_rules():
+    lines = extract("Friday half past 3")[0].derivation().splitlines()
+    assert [line.partition(":")[0] for line in lines] == ["run", "  weekday", "  half past", "    hour"]
+
+
+@pytest.mark.parametrize("unit", ["the day after ", "2 days after ", "1,", "Monday - ", "9" * 50, "(", "\n"])
+def test_endless_repeats_are_read_to_the_end(unit):
+    assert extract(unit * 1500 + "\n\nnext Friday")[-1].text == "next Friday"
+
+
+def rows(path):
+    if not path.exists():
+        pytest.skip(f"needs {path.name}")
+    return [json.loads(line) for line in path.read_text(encoding="utf-8").splitlines()]
+
+
+def test_finds_the_expressions_of_recognizers_text():
+    found = []
+    for case in rows(DATA / "recognizers/cases.jsonl"):
+        covered = {i for expression in extract(case["text"]) for i in range(expression.start, expression.end)}
+        spans = [range(result["start"], result["end"]) for result in case["results"] if result.get("offsets_ok", True)]
+        found += [len(covered.intersection(span)) >= len(span) / 2 for span in spans]
+    assert sum(found) / len(found) >= 0.95
