@@ -5,7 +5,7 @@ import re
 from sherlock.compose.absences import returns
 from sherlock.compose.draft import DAY, Draft, Mention, dates_of, pinned
 from sherlock.compose.stance import refuses
-from sherlock.compose.wording import cue
+from sherlock.compose.wording import REACH, cue, either
 from sherlock.grammar import tree as t
 from sherlock.windows import Window, Windows
 
@@ -19,6 +19,12 @@ _MEETING = cue(
     "connect|sync|free|available|around|open|clear|fine|works?|good|great|date|time|anytime|anything|sometime",
     "schedule|do (?:it|this|something)",
 )
+_FREE = either("free|open|clear|fine|flexible|good|available|works?|ok(?:ay)?")
+_OTHERWISE = cue(
+    rf"(?:otherwise|other than that|apart from that|rest of \w+ days?)[\w', ]{{0,24}}{_FREE}",
+    rf"{_FREE}[\w ]{{0,8}} (?:otherwise|any other time that day|the rest of the day)",
+)
+_THEN = cue(r"(?:talk|meet|speak|chat|catch up|get together|connect|discuss|do)[\w ]{0,12} then")
 _CLAUSE_END = re.compile(r"[,;]|\b(?:but|so|and)\b")
 
 
@@ -28,6 +34,8 @@ def offer(draft: Draft) -> None:
         return
     offered = draft.live("available")
     _after_return(draft, offered)
+    if not offered and not draft.message.earlier:
+        _remainder(draft)
     match = _POINTER.search(draft.words.plain, draft.mentions[0].end)
     if not match or any(m.start < match.end() and match.start() < m.end for m in draft.mentions):
         return
@@ -43,6 +51,25 @@ def offer(draft: Draft) -> None:
     elif last.role == "unavailable" and not any(m.start > last.start or m.time or len(m.dates) > 1 for m in offered):
         windows = _before(draft, last) if match["before"] else _after(draft, last)
         draft.add([draft.implied(match.start(), match.end(), "available", windows)] if windows else [])
+
+
+def _remainder(draft: Draft) -> None:
+    """Offer Friday in "Friday I'm busy at 2, otherwise free" and in "out until Friday, let's talk then"."""
+    blocked = [mention for mention in draft.live("unavailable") if mention.dates]
+    if not blocked:
+        return
+    first, last, words = blocked[0], blocked[-1], draft.words
+    if match := _OTHERWISE.search(words.plain, first.end, last.end + REACH):
+        # Unless a day is the topic, "otherwise" means any other time at all.
+        topical = "day" in match[0] or (not first.time_first and words.lead(first.start).strip() in ("", "on"))
+        days = sorted({day for m in blocked if topical and m.time and len(m.dates) == 1 for day in m.dates})
+    elif match := _THEN.search(words.plain, last.end, last.end + REACH):
+        ends = returns(draft, last) or any(bound.relation == "until" for bound in last.bounds)
+        days = [window.end.date() for window in draft.windows_of(last)[-1:] if ends]
+    else:
+        return
+    if days and not refuses(_CLAUSE_END.split(words.lead(match.start()))[-1] + match[0]):
+        draft.add([draft.implied(match.start(), match.end(), "available", draft.whole_days(days))])
 
 
 def _after_return(draft: Draft, offered: list[Mention]) -> None:

@@ -34,7 +34,7 @@ def read(draft: Draft) -> None:
 
 
 def _is_point(draft: Draft, mention: Mention, bound: t.Bound) -> bool:
-    before = draft.words.before(mention.start)
+    before, lead = draft.words.before(mention.start), draft.words.lead(mention.start)
     if draft.intent == "propose":
         return bound.relation == "until" and bool(_DELAYED.search(before))
     if bound.relation == "from":
@@ -42,7 +42,7 @@ def _is_point(draft: Draft, mention: Mention, bound: t.Bound) -> bool:
         return begins and bound is not mention.time
     if bound is mention.time and not bound.opens and _ARRIVING.search(before):
         return True
-    return bound.relation in ("until", "through") and draft.intent == "move" and bool(_MOVED.search(before))
+    return bound.relation in ("until", "through") and draft.intent == "move" and bool(_MOVED.search(lead))
 
 
 def join_ends(draft: Draft) -> None:

@@ -51,6 +51,10 @@ def anchor(draft: Draft, thread: Thread, mention: Mention, before: Sequence[Ment
         dated = [m for m in dated if m.role == "previous"] or ([] if offered else dated)
     found = dated[:1] or offered or named[:1] or _passing(draft, mention) or thread.subject
     mention.anchor = tuple(window for other in found for window in draft.windows_of(other))
+    if len(found) == 1 and found[0].role == "unavailable" and found[0].timeless and mention.anchor:
+        # After "out until the 15th", "that week" is the week of the 15th. "After that" is already right.
+        until = any(bound.relation == "until" for bound in found[0].bounds) and not mention.bounds
+        mention.anchor = draft.whole_days([mention.anchor[-1].end.date()]) if until else mention.anchor
 
 
 def _passing(draft: Draft, mention: Mention) -> list[Mention]:

@@ -158,7 +158,14 @@ class Draft:
         """Give a mention its days, in a form that no longer needs its anchor."""
         found = self.resolve(days, mention)
         mention.dates = dates_of(found.windows)
-        mention.days = pinned(mention.dates) if mention.dates and points_back(days) else days
+        mention.days = days
+        if mention.dates and points_back(days):
+            mention.days = pinned(mention.dates)
+            first = found.windows[0]
+            if mention.time is None and (
+                first.end.hour or first.start > max(self.midnight(first.start.date()), self.now)
+            ):
+                mention.windows = found.windows  # "before then" and "later that day" are parts of a day
 
     def windows_of(self, mention: Mention) -> Windows:
         """A mention's windows as things stand."""

@@ -6,12 +6,14 @@ from datetime import date, timedelta
 from sherlock.compose.absences import departs, returns
 from sherlock.compose.draft import DAY, Draft, Mention, pinned
 from sherlock.compose.thread import Thread
-from sherlock.compose.wording import ALTERNATIVE, EXCEPTION
+from sherlock.compose.wording import ALTERNATIVE, EXCEPTION, cue
 from sherlock.grammar import tree as t
 from sherlock.grammar.facets import facets
 
 WEEK = timedelta(days=7)
 MONDAY, SUNDAY = 0, 6
+
+_AFTERWARDS = cue("back|after|return")
 
 
 def floats(days: t.Node) -> bool:
@@ -58,36 +60,51 @@ class Setting:
             return self._lent(days)
         last = next((other for other in self.before if other.dates), None)
         return (
-            self._following(days, last)
+            self._ending(days, last)
+            or self._lent(days, frames_only=True)
+            or self._following(days, last)
             or self._lent(days)
-            or self._from_background(days)
+            or self._from_background(days, last)
             or self._near(days, last)
+            or self._past_absence(days)
             or ([self.draft.today] if self._means_today(days) else [])
         )
 
+    def _ending(self, days: t.Node, last: Mention | None) -> list[date]:
+        """A return comes after its absence."""
+        if last is None or last.role != "unavailable":
+            return []
+        back = returns(self.draft, self.mention)
+        if departs(self.draft, last) and (back or isinstance(self.mention.days, t.Bound)):
+            return self._first(days, last.dates[0] + DAY)
+        return self._first(days, last.dates[-1]) if back else []
+
     def _following(self, days: t.Node, last: Mention | None) -> list[date]:
-        """A list runs forwards, and a return comes after the absence."""
-        if last is None:
+        """A list runs forwards."""
+        if last and last.peers is self.mention.peers and (len(last.dates) == 1 or not isinstance(days, t.Weekday)):
+            return self._first(days, last.dates[-1])
+        return []
+
+    def _past_absence(self, days: t.Node) -> list[date]:
+        """In "I'm out until the 15th. Tuesday?" the Tuesday comes after the absence."""
+        draft, mention = self.draft, self.mention
+        away = next((m for m in self.before if m.role == "unavailable" and m.timeless and len(m.dates) > 1), None)
+        if away is None or mention.role != "available" or not isinstance(mention.days, t.Weekday):
             return []
-        if last.peers is self.mention.peers and (len(last.dates) == 1 or not isinstance(days, t.Weekday)):
-            start = last.dates[-1]
-        elif last.role != "unavailable":
-            return []
-        elif departs(self.draft, last) and (
-            returns(self.draft, self.mention) or isinstance(self.mention.days, t.Bound)
-        ):
-            start = last.dates[0] + DAY
-        elif returns(self.draft, self.mention):
-            start = last.dates[-1]
-        else:
-            return []
+        begun = away.dates[0] <= draft.today + DAY or _AFTERWARDS.search(draft.words.after(mention.end)[:20])
+        blocked = _next_matching(days, draft.today + DAY) in away.dates
+        return self._first(days, away.dates[-1] + DAY) if begun and blocked else []
+
+    def _first(self, days: t.Node, start: date) -> list[date]:
         found = _next_matching(days, start)
         return [found] if found and found > self.draft.today else []
 
-    def _lent(self, days: t.Node) -> list[date]:
+    def _lent(self, days: t.Node, *, frames_only: bool = False) -> list[date]:
         """The matching dates of the nearest mention that is this one's frame, or names the same day."""
         weekday = isinstance(days, t.Weekday | t.Every)
         for other in (*self.before, *self.after):
+            if frames_only and (len(other.dates) < 2 or other.role != "available"):
+                continue
             if (found := self._within(days, other)) and self._lends(other, weekday):
                 return found if weekday and other.role == "available" else found[:1]
         return []
@@ -114,10 +131,10 @@ class Setting:
                 return leads and bool(EXCEPTION.search(gap))
         return leads and other.role == mention.role and not isinstance(other.days, t.Bound)
 
-    def _from_background(self, days: t.Node) -> list[date]:
+    def _from_background(self, days: t.Node, last: Mention | None) -> list[date]:
         """The matching day that an earlier message offered, or that the subject names."""
         mention = self.mention
-        background = self.thread.background(mention.start)
+        background = self.thread.offers(mention.start) if last else self.thread.background(mention.start)
         if mention.role == "unavailable":
             background = [other for other in background if other.source == "earlier" or len(other.dates) > 1]
         found = sorted(day for other in background for day in self._within(days, other))[:1]
@@ -126,7 +143,7 @@ class Setting:
 
     def _near(self, days: t.Node, last: Mention | None) -> list[date]:
         """The matching day in the week or month under discussion, where that is a later one."""
-        today, role = self.draft.today, self.mention.role
+        today = self.draft.today
         focus = last if last and last.dates[0] > today else next(iter(self.thread.offers(self.mention.start)), None)
         if focus is None or focus.dates[0] <= today:
             return []
@@ -134,12 +151,20 @@ class Setting:
         if not isinstance(days, t.Weekday):
             found = _next_matching(days, max(start - WEEK, today))
             return [found] if found else []
-        if facets(focus.tree).period or (
-            focus is last and role == "unavailable" != focus.role and start - today <= WEEK
-        ):
+        if facets(focus.tree).period or (focus is last and start - today <= WEEK and not self._continues(days, focus)):
             return []
         step = -1 if (days.day, start.weekday()) == (SUNDAY, MONDAY) else days.day - start.weekday()
         return [found] if (found := start + step * DAY) > today + WEEK else []
+
+    def _continues(self, day: t.Weekday, last: Mention) -> bool:
+        """Whether a weekday goes on in the week of the last one, though its own turn comes round sooner."""
+        mention = self.mention
+        if isinstance(mention.days, t.Bound):
+            return False
+        if day.day in (last.dates[0].weekday() + 1, (self.draft.today + DAY).weekday()):
+            return True
+        stated = last.source != "text" or not floats(facets(last.tree).day or last.tree)
+        return stated and (mention.role != "unavailable" or last.role == "unavailable")
 
     def _means_today(self, days: t.Node) -> bool:
         """Whether "Tuesday", written on a Tuesday, is that very day: only early on, and seldom for a new proposal."""

@@ -65,10 +65,10 @@ def _widens(draft: Draft, frame: Mention, inner: Mention) -> bool:
 def drop_whole_days(draft: Draft) -> None:
     """Let a bare day give way to a time that is offered on it, and an agenda to its first item."""
     offered = draft.live("available")
-    timed = {mention.dates: mention.rank for mention in offered if not mention.timeless and len(mention.dates) == 1}
+    timed = {mention.dates: mention for mention in offered if not mention.timeless}
     for mention in offered:
-        if mention.timeless and timed.get(mention.dates, -1) >= mention.rank:
-            mention.spent = True
+        if mention.timeless and len(mention.dates) == 1 and (rival := timed.get(mention.dates)):
+            mention.spent = rival.rank >= mention.rank
     for left, right in pairwise(offered) if draft.intent == "fix" else ():
         later = isinstance(left.time, t.Clock) and isinstance(right.time, t.Clock) and left.dates == right.dates
         if later and facets(right.tree).day is None and right.peers is not left.peers:

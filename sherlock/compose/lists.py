@@ -9,7 +9,7 @@ from sherlock.grammar import tree as t
 from sherlock.grammar.facets import facets
 
 _JOINER = re.compile(
-    r"[ \t]*(?:[,&/+]|\b(?:or|and|nor)\b)"
+    r"\.?[ \t]*(?:[,&/+]|\b(?:or|and|nor)\b)"
     r"(?:[\s,&/]|\b(?:or|and|nor|on|at|the|either|maybe|possibly|perhaps|even|else|also|from|in|during)\b)*"
 )
 _WHOLE_DAY = re.compile(r"\b(?:all|whole|entire|any ?time)\b")
@@ -44,10 +44,14 @@ def share(draft: Draft) -> None:
 def _share_dates(peers: list[Mention]) -> None:
     """In "Thursday and Friday, October 25-26" the dates belong to both weekdays."""
     for left, right in pairwise(peers):
-        parts = t.parts_of(right.days) if right.days else ()
-        ranges = [part for part in parts if isinstance(part, t.Range)]
-        if isinstance(left.days, t.Weekday) and ranges and any(isinstance(part, t.Weekday) for part in parts):
-            left.days = right.days = ranges[0]
+        if not (isinstance(left.days, t.Weekday) and right.days):
+            continue
+        nodes = list(t.walk(right.days))
+        dates = next((node for node in nodes if isinstance(node, t.Range)), None)
+        if dates and sum(isinstance(node, t.Weekday) for node in nodes) == 1:
+            start = [part for part in t.parts_of(dates.start) if not isinstance(part, t.Weekday)]
+            if start:
+                left.days = right.days = t.Range(t.combine(*start), dates.end)
 
 
 def _share_weekend(peers: list[Mention]) -> None:
@@ -78,7 +82,11 @@ def _swapped(tree: t.Node, old: t.Node, new: t.Node) -> t.Node:
 
 
 def _share_week(peers: list[Mention]) -> None:
-    """In "Tuesday or Wednesday next week" the week reaches back."""
+    """In "Tuesday or Wednesday next week" the week reaches back, as the month does in "Mondays or Fridays in May"."""
+    last = t.parts_of(peers[-1].days) if peers[-1].days and peers[-1].repeats else ()
+    for peer in peers[:-1] if len(last) > 1 else ():
+        if isinstance(peer.days, t.Every):
+            peer.days = t.combine(peer.days, *(part for part in last if not isinstance(part, t.Every)))
     week, later = None, 7
     for peer in reversed(peers):
         found = facets(peer.days) if peer.days else None

@@ -20,12 +20,12 @@ _PASSING_BEFORE = cue(
     then="(?: an?| the| over| at)? $",
 )
 _PASSING_AFTER = cue("was|were|(?:will be|won't be|is) (?:provided|served)|plans|break|rush|room|menu|money|and learn")
-_INVITES = either("do|grab|get|have|for|to|over|about|host|plan|arrange|schedule|organi[sz]e|book|buy you|fancy|up")
+_INVITES = either("the|do|grab|get|have|for|to|over|about|host|plan|arrange|schedule|organi[sz]e|book|buy you|fancy|up")
 _INVITING = re.compile(
     rf"(?:^|[.!?\n]\s*|{_INVITES}(?: an?| some| the| our| a couple of)?(?: quick| team| working| going.away)? )$"
 )
 _EVENING = cue(r"\w+day night|tonight|evening|party")
-_OWN_MEAL = cue("(breakfast|lunch|dinner)(?: meeting| date)?(?: on)?", then=" $")
+_OWN_MEAL = cue("(breakfast|lunch|dinner)(?: meeting| date)?(?:\\son)?", then=r"\s$")
 _SPARED = cue(
     "(?:except|avoid|not|other than|apart from)(?: for| over| during| at)? (lunch)(?: ?time)?", then="(?! on)"
 )

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
 from sherlock.compose.draft import Draft, Mention, clocks, dates_of
 from sherlock.compose.picks import pick
@@ -10,12 +11,14 @@ from sherlock.compose.stance import agrees, excuse, regrets, undecided, verdict
 from sherlock.compose.thread import Exchange, Thread
 from sherlock.compose.wording import cue
 from sherlock.grammar import tree as t
+from sherlock.grammar.facets import facets
 from sherlock.reading import Role
 from sherlock.windows import Windows, intersect, subtract
 
 _OTHER_TIMES = cue("any ?time|all day|whole day|wide open|whenever|other times?|otherwise|rest of|earlier|later")
 _NONE = cue("neither|none of|both (?:are|days)|all (?:of )?(?:those|these|three)")
 _ANY = cue("either|both|all|any|whichever")
+_ALSO = cue("also|or|too|otherwise")
 _INSTEAD = cue("instead|though")
 
 
@@ -57,6 +60,8 @@ class _Answer:
         offered = [mention for mention in self.own if mention.role == "available"]
         for mention in offered:
             self._adopt(mention, left)
+        for chosen, change in pairwise(offered):
+            self._amend(chosen, change)
         if offered:
             return self._passed_over(offered[0])
         return self._with_exceptions(left) if self.own else self._plain()
@@ -94,6 +99,16 @@ class _Answer:
             _become(
                 mention, [o for o in held if not mention.time or (o.windows[0].exact and intersect(o.windows, windows))]
             )
+
+    def _amend(self, chosen: Mention, change: Mention) -> None:
+        """In "option 2, but half an hour later" the change takes the option's place."""
+        gap = self.draft.gap(chosen, change)
+        own_day = facets(change.tree).day is not None or change.source != "text" or not change.clocked
+        if own_day or not (chosen.windows and chosen.windows[0].exact and "but" in gap) or _ALSO.search(gap):
+            return
+        if change.moment:
+            change.anchor, change.windows = chosen.windows, ()
+        chosen.spent = True
 
     def _passed_over(self, first: Mention) -> list[Mention]:
         """The options that a counter-offer turns down."""

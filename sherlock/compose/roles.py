@@ -3,8 +3,10 @@
 from sherlock.compose.draft import Draft, Mention
 from sherlock.compose.picks import labelled
 from sherlock.grammar import Expression
+from sherlock.grammar import tree as t
 from sherlock.grammar.facets import facet
 
+_DAILY = t.Every("day")
 _ASIDE = ("irrelevant", "duration")
 
 
@@ -21,7 +23,19 @@ def mentions(draft: Draft, *, offering: bool) -> list[Mention]:
     found = [mention for mention in found if mention.role not in _ASIDE and facet(mention.tree) != "zone"]
     for mention in found:
         mention.sentence = draft.words.sentence(mention.start)
-    return found
+    return _without_each_day(found)
+
+
+def _without_each_day(found: list[Mention]) -> list[Mention]:
+    """Beside named days, "9 to 5 each day" speaks of those days and not of a series."""
+    daily = [m for m in found if _DAILY in t.parts_of(m.tree) and "each" in m.text.lower()]
+    if not daily or not any(m.days and m.days != _DAILY for m in found):
+        return found
+    for mention in daily:
+        rest = [part for part in t.parts_of(mention.tree) if part != _DAILY]
+        mention.tree, mention.spent = t.combine(*rest) if rest else mention.tree, not rest
+        mention.take(mention.tree)
+    return [mention for mention in found if not mention.spent]
 
 
 def _is_label(draft: Draft, expression: Expression) -> bool:

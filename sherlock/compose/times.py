@@ -32,8 +32,9 @@ def attach(draft: Draft, thread: Thread) -> None:
             _settle(draft, mention, found)
         elif mention.role != "previous":
             _unplaced(draft, mention)
-    for host in hosts.narrowed:
-        host.spent = True
+    gone = {(host.role, host.dates, host.time) for host in hosts.narrowed}
+    for host in hosts.dated:
+        host.spent = host in hosts.narrowed or (host.time is not None and (host.role, host.dates, host.time) in gone)
 
 
 class _Hosts:

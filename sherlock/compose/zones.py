@@ -21,7 +21,7 @@ _GENERAL = re.compile(
 _ASIDE = re.compile(r" ?\(([a-z ]{2,20})\)")
 _OURS = ("my", "our", "local")
 _REGIONS = ("eastern", "central", "mountain", "pacific")
-_AFTER_PLACE = ([], ["so"], ["and"], ["now"], ["these"], ["by"], ["btw"])
+_AFTER_PLACE: tuple[list[str], ...] = ([], ["so"], ["and"], ["now"], ["these"], ["by"], ["btw"])
 
 
 def spread(draft: Draft) -> None:

@@ -40,6 +40,9 @@ OFFERS = [
     ("{a:Thu}\tfree {a:after 2}\n{u:Fri}\tclinic\n{a:Mon}\tfree {a:till 12}", "Thu 4 14:00-00:00, Mon 8 00:00-12:00"),
     ("{a:Thursday}:\n- {a:10am}\n- {a:2pm}\n\n{a:Friday}:\n- {a:11am}", "Thu 4 @10:00, Thu 4 @14:00, Fri 5 @11:00"),
     ("{a:10am} or {a:2pm} on {a:Thursday} or {a:Friday}", "Thu 4 @10:00, Thu 4 @14:00, Fri 5 @10:00, Fri 5 @14:00"),
+    ("{a:Mon 9-11}\n{a:Tue 10-12}\n{a:Wed 2-4}", "Mon 8 09:00-11:00, Tue 9 10:00-12:00, Wed 10 14:00-16:00"),
+    ("{a:9-11}\t{a:Thu}\n{a:2-4}\t{a:Fri}", "Thu 4 09:00-11:00, Fri 5 14:00-16:00"),
+    ("{a:March 10-11}, {a:9-5 each day}", "Wed 10 09:00-17:00, Thu 11 09:00-17:00"),
     # A day and its time apart
     ("Can we do {a:Wednesday}? My open stretch is {a:1:30pm-4}.", "Wed 3 13:30-16:00"),
     ("{a:Thursday} works. So does {a:Friday}. {a:Mornings} only.", "Thu 4 08:00-12:00, Fri 5 08:00-12:00"),
@@ -50,6 +53,10 @@ OFFERS = [
     ("I'm out {u:Thursday}. {a:The day after}?", "Fri 5"),
     ("I'm away {u:Friday}, so let's talk before then.", "Tue 2 09:15..Thu 4"),
     ("I'm back on {a:the 15th}, let's meet after that.", "Mon 15.."),
+    ("I'm out {u:until March 15}. How about {a:Tuesday}?", "Tue 16"),
+    ("I'm out {u:until March 15}. {a:Wednesday that week}?", "Wed 17"),
+    ("I'm out {u:until Friday}, let's talk then.", "Fri 5"),
+    ("On {u:Friday} I teach {u:2 to 3}, but otherwise I'm free.", "Fri 5 00:00-14:00, Fri 5 15:00-00:00"),
     # Meals
     ("Lunch {a:Thursday}?", "Thu 4 11:30-13:30"),
     ("Dinner {a:Thursday at 7}?", "Thu 4 @19:00"),

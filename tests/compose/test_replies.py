@@ -41,6 +41,7 @@ BOOKED = "Confirmed: {a:Thursday, March 4 at 2:00 pm EST}."
         ("None of those work, sorry.", [], [ONE, TWO, THREE]),
         ("None of those. {a:Friday}?", ["Fri 5"], [ONE, TWO, THREE]),
         ("No. 2 is fine", [TWO], []),
+        ("Option 2, but could we start {a:30 minutes later}?", ["Thu 4 @15:30"], []),
         ("1, 3", [ONE, THREE], []),
         ("Any of those", [ONE, TWO, THREE], []),
         ("I can't do any of those", [], [ONE, TWO, THREE]),
