@@ -1,11 +1,11 @@
 """The order of reading: isolate the new text, extract candidates, judge them, apply negation, compose windows."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from datetime import datetime
 from functools import cache
 from pathlib import Path
-from typing import Literal, get_args
+from typing import TYPE_CHECKING, Literal, get_args
 
 from sherlock.compose import compose, confidence
 from sherlock.errors import SherlockError
@@ -16,6 +16,9 @@ from sherlock.mail.text import isolate
 from sherlock.message import Message, iso_time
 from sherlock.reading import Reading
 from sherlock.relevance.scorer import SHIPPED, Scorer
+
+if TYPE_CHECKING:
+    from sherlock.negation.opinion import Opinion
 
 Negation = Literal["learned", "syntax", "both"]
 MAX_EXPRESSIONS = 20_000
@@ -33,7 +36,7 @@ class Reader:
             raise SherlockError(f"Unknown negation method {negation!r}. Use one of {', '.join(get_args(Negation))}.")
         self._scorer = Scorer(model, device)
         self._model = model
-        self._negate: Callable[[Message, Judgement], Judgement] = lambda _, judgement: judgement
+        self._negate = None if negation == "learned" else _opinion(decides=negation == "syntax")
 
     def read(self, message: Message) -> Reading:
         return self.read_many([message])[0]
@@ -42,17 +45,30 @@ class Reader:
         """The messages are scored together, which is what makes a GPU pay."""
         written, calibration = [isolate(message) for message in messages], confidence.load(self._model)
         return [
-            _quoting(original, compose(message, judgement, self._judge_earlier, calibration))
+            _quoting(
+                original, self._explained(compose(message, judgement, self._judge_earlier, calibration), judgement)
+            )
             for original, message, judgement in zip(messages, written, self.judge(written), strict=True)
         ]
 
     def judge(self, messages: Sequence[Message]) -> list[Judgement]:
         """The role of each candidate in each isolated message."""
         judgements = self._scorer.judge([(message, _candidates(message)) for message in messages])
-        return [self._negate(message, judgement) for message, judgement in zip(messages, judgements, strict=True)]
+        return list(map(self._negate, messages, judgements)) if self._negate else judgements
+
+    def _explained(self, reading: Reading, judgement: Judgement) -> Reading:
+        return self._negate.with_scopes(reading, judgement) if self._negate else reading
 
     def _judge_earlier(self, message: Message) -> Judgement:
         return self.judge([isolate(message)])[0]
+
+
+def _opinion(decides: bool) -> "Opinion":
+    """The detector by syntax, imported only for those who ask for it."""
+    from sherlock.negation.opinion import Opinion
+    from sherlock.syntax.parser import Parser
+
+    return Opinion(Parser(), decides)
 
 
 def _candidates(message: Message) -> list[Expression]:

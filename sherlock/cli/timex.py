@@ -4,6 +4,7 @@ import json
 import sys
 from collections.abc import Callable, Mapping
 from datetime import date, datetime
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -25,27 +26,40 @@ _BYTES_PER_CHARACTER = 4
 @click.option("--jsonl", is_flag=True, help="Read one {id, dct, text} a line, and print one result for each.")
 @click.option("--dct", metavar="ISO", help="The document's date, where a line has none.  [default for a text: today]")
 @click.option("--format", "form", type=click.Choice(["json", "timeml"]), default="json", show_default=True)
-def command(file: str, jsonl: bool, dct: str | None, form: str) -> None:
+@click.option("--recognizer", type=click.Choice(["rules", "kul"]), default="rules", show_default=True)
+@click.option("--model", type=click.Path(path_type=Path), help="For kul: the folder that `sherlock train-kul` wrote.")
+def command(file: str, jsonl: bool, dct: str | None, form: str, recognizer: str, model: Path | None) -> None:
     """Tag any English text with TIMEX3.
 
     FILE is a text file, or - for standard input.
     """
+    if model and recognizer != "kul":
+        raise InputError("--model is for --recognizer kul.")
+    tagger = _kul(model) if recognizer == "kul" else tag
     if not jsonl:
         with opened(file) as stream:
             data = stream.read(limits.MAX_TEXT_CHARACTERS * _BYTES_PER_CHARACTER + 1)
         limits.enforce(len(data), limits.MAX_TEXT_CHARACTERS * _BYTES_PER_CHARACTER, "bytes")
         document = {"id": Path(file).stem, "text": as_text(data)}
-        click.echo(_result(document, dct or date.today().isoformat(), tag, form))
+        click.echo(_result(document, dct or date.today().isoformat(), tagger, form))
         return
     failed = False
     for batch in line_batches(file):
         for line in batch:
             try:
-                click.echo(_result(line.record(), dct, tag, form))
+                click.echo(_result(line.record(), dct, tagger, form))
             except InputError as error:
                 line.report(error)
                 failed = True
     sys.exit(failed)
+
+
+def _kul(model: Path | None) -> Tagger:
+    from sherlock.kul.recognizer import Recognizer
+    from sherlock.syntax.models import TRAINED_KUL
+    from sherlock.syntax.parser import Parser
+
+    return partial(Recognizer.load(model or TRAINED_KUL).tag, parse=Parser())
 
 
 def _result(document: Mapping[str, Any], default_dct: str | None, tagger: Tagger, form: str) -> str:

@@ -1,0 +1,1 @@
+"""Dependency and constituency parses, for negation by syntax and for KUL. Needs the `syntax` extra."""
