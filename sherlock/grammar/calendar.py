@@ -11,13 +11,14 @@ from sherlock.grammar.days import (
     DAY,
     SATURDAY,
     Days,
-    add,
     add_months,
+    add_workdays,
     existing,
     hull,
     one_day,
     pick,
     share,
+    shifted,
     unit_around,
 )
 from sherlock.grammar.facets import breadth, completed, facet
@@ -25,7 +26,6 @@ from sherlock.grammar.problems import Problem, UnresolvedError
 from sherlock.grammar.recurrence import occurrences, with_weekdays
 
 RECENT_DAYS = 45  # Looking ahead, a date that passed this lately is still that one, and not next year's.
-LONGEST_COUNT = 1000  # working days that are counted one by one
 _SEASON_MONTHS = {"spring": 3, "summer": 6, "autumn": 9, "winter": 12}
 _SOUTHERN = frozenset(("AU", "NZ", "ZA", "AR", "CL", "BR"))
 _WEEK = timedelta(7)
@@ -202,33 +202,13 @@ class Calendar:
                 return anchor
             base = anchor.end - DAY if node.offset > 0 else anchor.start
         if node.unit == "workday" and node.offset:
-            return one_day(self._add_workdays(base, node.offset, public=True))
+            return one_day(add_workdays(base, node.offset, self.country))
         rests = node.unit == "week" and not node.offset and base.weekday() >= SATURDAY and not node.anchored
         return unit_around(base, node.unit, node.offset + (rests and self.direction > 0 and not self.today_counts))
 
-    def _add_workdays(self, day: date, count: int, public: bool) -> date:
-        """The day so many working days on. Only "business days" are strict enough to skip `public` holidays."""
-        if abs(count) > LONGEST_COUNT:
-            raise UnresolvedError("it lies too far off")
-        step = DAY if count > 0 else -DAY
-        for _ in range(abs(count)):
-            day += step
-            while day.weekday() >= SATURDAY or (public and day in feasts.public_holidays(self.country, day.year)):
-                day += step
-        return day
-
-    def _shifted(self, day: date, length: t.Duration | None, sign: int) -> date:
-        while length and length.unit not in t.MINUTES:
-            if length.unit == "workday":
-                day = self._add_workdays(day, round(sign * length.amount), public=True)
-            else:
-                day = add(day, sign * length.amount, length.unit)
-            length = length.plus
-        return day
-
     def _offset(self, node: t.Offset, frame: Days | None) -> Days:
         base = self.run(node.base, frame)
-        day = self._shifted(base.start, node.length, node.sign)
+        day = shifted(base.start, node.length, node.sign, self.country)
         if facet(node) == "period":
             unit = "week" if node.length.unit == "fortnight" else node.length.unit
             return unit_around(day, unit) if not node.length.plus else one_day(day)
@@ -237,11 +217,12 @@ class Calendar:
     def _stretch(self, node: t.Stretch) -> Days:
         length = node.length
         if node.sign < 0:
-            return Days(self._shifted(self.today, length, -1), self.today + DAY)
+            return Days(shifted(self.today, length, -1, self.country), self.today + DAY)
         if length.unit == "workday" or (length.unit == "day" and length.amount <= 3):
-            last = self._add_workdays(self.today, max(round(length.amount), 1), public=length.unit == "workday")
+            country = self.country if length.unit == "workday" else None
+            last = add_workdays(self.today, max(round(length.amount), 1), country)
             return Days(self.today + DAY, last + DAY, "workdays")
-        return Days(self.today + DAY, self._shifted(self.today, length, 1) + DAY)
+        return Days(self.today + DAY, shifted(self.today, length, 1, self.country) + DAY)
 
     def _part(self, node: t.Part, frame: Days | None) -> Days:
         framed = frame and node.of == t.Period(frame.unit)
@@ -262,7 +243,7 @@ class Calendar:
             return self._choose(runs, None, frame)
         if isinstance(node.of, t.Bound) and isinstance(node.unit, str):
             start = self.run(node.of.point, frame).start
-            return Days(start, self._shifted(start, t.Duration(node.count, node.unit), 1))
+            return Days(start, shifted(start, t.Duration(node.count, node.unit), 1, self.country))
         if isinstance(node.of, t.Bound):
             day = self.run(node.of.point, frame).start
             whole = Days(day + DAY, day + DAY + _WEEK) if node.of.opens else Days(day - _WEEK, day)

@@ -4,8 +4,9 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from datetime import date, timedelta
 
+from sherlock.grammar.feasts import public_holidays
 from sherlock.grammar.problems import UnresolvedError
-from sherlock.grammar.tree import DAYS, MONTHS, Nth, Weekday
+from sherlock.grammar.tree import DAYS, MINUTES, MONTHS, Duration, Nth, Weekday
 
 DAY = timedelta(1)
 SATURDAY = 5
@@ -76,6 +77,29 @@ def add(day: date, amount: float, unit: str) -> date:
         return day + timedelta(round(amount * DAYS[unit]))
     months, rest = divmod(amount * MONTHS[unit], 1)
     return add_months(day, int(months)) + timedelta(round(rest * 30))
+
+
+def add_workdays(day: date, count: int, country: str | None) -> date:
+    """The day so many working days on, past weekends and the public holidays of a country, if one is given."""
+    if abs(count) > MOST_DAYS:
+        raise UnresolvedError("it lies too far off")
+    step = DAY if count > 0 else -DAY
+    for _ in range(abs(count)):
+        day += step
+        while day.weekday() >= SATURDAY or (country and day in public_holidays(country, day.year)):
+            day += step
+    return day
+
+
+def shifted(day: date, length: Duration | None, sign: int, country: str) -> date:
+    """The day that lies a length after (`sign` 1) or before (-1) another."""
+    while length and length.unit not in MINUTES:
+        if length.unit == "workday":
+            day = add_workdays(day, round(sign * length.amount), country)
+        else:
+            day = add(day, sign * length.amount, length.unit)
+        length = length.plus
+    return day
 
 
 def unit_around(day: date, unit: str, offset: int = 0) -> Days:

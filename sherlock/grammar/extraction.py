@@ -15,9 +15,11 @@ from sherlock.grammar.tokens import OTHER, Tokens, key_table, tokenise
 
 _LEFT_OUT = words("at in")
 _BEFORE_HOUR = words("at say do it for to try about take prefer maybe ok okay or and then make not like how than")
+_BEFORE_HOUR |= words("ideally preferably only either both but")
 _AFTER_HOUR = words(
     "works work is would suits sounds ok okay fine then instead please it or should doesn won too rather"
 )
+_AFTER_HOUR |= words("isn open free available")
 
 
 @dataclass(frozen=True, slots=True)
@@ -92,6 +94,7 @@ def _is_mere_number(tokens: Tokens, run: Match) -> bool:
         return False
     alone = "\n" in tokens.gap(run.start) and (after in ("?", "!", "") or "\n" in tokens.gap(run.end))
     listed = before in (",", "•", "/") and after in (",", "?", "/", "") and tokens.key(run.start - 2) != OTHER
+    listed |= before in ("have", "got") and (after in (",", ".", "", "and") or "\n" in tokens.gap(run.end))
     return not (alone or listed or before in _BEFORE_HOUR or after in _AFTER_HOUR or after == "?")
 
 

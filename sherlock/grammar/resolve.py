@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 from datetime import UTC, date, datetime, time, timedelta, tzinfo
+from functools import cached_property
 from itertools import groupby
 from typing import Literal
 from zoneinfo import ZoneInfo
@@ -23,7 +24,7 @@ _THEN = t.Point("then")
 _THEIRS = ("your", "their", "his", "her")
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Context:
     """All that a tree's meaning depends on.
 
@@ -47,7 +48,7 @@ class Context:
         """The sender's zone."""
         return ZoneInfo(self.timezone)
 
-    @property
+    @cached_property
     def now(self) -> datetime:
         """The moment of sending, with the sender's offset."""
         return fixed(self.sent if self.sent.tzinfo else self.sent.replace(tzinfo=self.zone), self.zone)

@@ -2,7 +2,7 @@
 
 import re
 from datetime import timedelta, timezone, tzinfo
-from functools import cache
+from functools import cache, lru_cache
 from zoneinfo import ZoneInfo
 
 
@@ -138,6 +138,7 @@ def _countries() -> dict[str, str]:
     return {row[2]: row[0] for row in rows}
 
 
+@lru_cache(maxsize=256)
 def country(locale: str | None, zone: str | None = None) -> str:
     """The writer's country: the locale's, or else the time zone's, or else the United States."""
     region = re.split("[-_.]", locale or "")[1:2]

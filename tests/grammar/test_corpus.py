@@ -10,8 +10,8 @@ CORPUS = {
     "03-04/03-05": "the day after tomorrow|in two days|the 4th|3/4|Thursday the fourth|Thursday (March 4)",
     "03-09/03-10": "Tuesday|next Tuesday|a week today|Tuesday next week|next week Tuesday|Tue 9/3",
     "03-12/03-13": "next Friday|a week on Friday|Friday week|Friday of next week|a week from Friday",
-    "03-08/03-13": "next week|w/c 8 March|the week of March 10|March 8-12|8–12 March|8th to 12th March|Mon-Fri next week"
-    "|the second week of March|any day next week|from Monday 8 March through Friday 12 March",
+    "03-08/03-13": "next week|w/c 8 March|the week of March 10|March 8-12|8–12 March|8th to 12th March"
+    "|Mon-Fri next week|the second week of March|any day next week|from Monday 8 March through Friday 12 March",
     "03-15/03-20": "the week after next|in a fortnight|week commencing the 15th",
     "03-02 09:15/03-06": "this week|through Friday|by Friday|until Friday inclusive",
     "03-02 09:15/03-05": "until Friday|before Friday|till Fri",

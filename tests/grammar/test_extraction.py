@@ -51,6 +51,9 @@ BOUNDARIES = [
     "[Oct 22] & [23]",
     "[10] works",
     "Can you do [11] or [2]?",
+    "I have [10], [11:30] and [3] open",
+    "ideally [11]",
+    "[April], but not [the first week]",
     "How about [9:30]?",
     "I'm out [Monday], [3pm Tuesday] works",
     "can't do [tomorrow], [Friday] works",
@@ -119,7 +122,7 @@ def test_tree_keeps_spans_and_what_was_stated():
 
 def test_derivation_names_the_rules():
     lines = extract("Friday half past 3")[0].derivation().splitlines()
-    assert [line.partition(":")[0] for line in lines] == ["run", "  weekday", "  half past", "    hour"]
+    assert [line.partition(":")[0] for line in lines] == ["run", "  weekday", "  clock", "    half past", "      hour"]
 
 
 @pytest.mark.parametrize("unit", ["the day after ", "2 days after ", "1,", "Monday - ", "9" * 50, "(", "\n"])

@@ -12,6 +12,7 @@ from sherlock.grammar.tree import (
     DayPart,
     Duration,
     Node,
+    Nth,
     Offset,
     Part,
     Period,
@@ -26,6 +27,7 @@ _PHRASE_ENDS = words("is works would if so but i we and or please for should sui
 _COMES_EARLY = words("leave leaving left arrive arriving in be work working stay staying up out running")
 _VISITS = words("come coming came stop stopping stopped drop dropping dropped swing swinging pop popping")
 _CLAUSE_VERBS = words("is was works doesn isn")
+_THAT_MONTH = Period("month", anchored=True)
 _NOW, _THEN = Point("now"), Point("then")
 
 
@@ -51,6 +53,11 @@ def _is_meridiem(tokens: Tokens, start: int, end: int) -> bool:
 def _stops(tokens: Tokens, start: int, end: int) -> bool:
     """Whether "on" or "that" ends its phrase: "from 11 on", "after that"."""
     return not tokens.word(end)[:1].isalnum() or tokens.word(end) in _PHRASE_ENDS
+
+
+def _ends_a_choice(tokens: Tokens, start: int, end: int) -> bool:
+    """Whether "the last week" is a month's, as it is not in "over the last week"."""
+    return tokens.word(start - 1) in ("not", "except", "preferably", "ideally", "or") and _stops(tokens, start, end)
 
 
 def _is_shade(tokens: Tokens, start: int, end: int) -> bool:
@@ -100,6 +107,10 @@ def _names_zone(tokens: Tokens, start: int, end: int) -> bool:
 
 def _this_time(day: Node) -> Node:
     return combine(day, Point("this time"))
+
+
+def _half_of_that_month(half: str) -> Part:
+    return Part("first half" if half == "first" else "second half", _THAT_MONTH)
 
 
 def _from(point: Node) -> Bound:
@@ -157,8 +168,11 @@ RULES = (
         "piece", "over the next week", "the next {week|month}", lambda unit: Stretch(Duration(1, unit), 1), _is_spanned
     ),
     Rule("piece", "later that day", "later on? that|the same? day", _later_that_day),
+    Rule("piece", "the last week", "the last|final week", lambda: Nth(-1, "week", _THAT_MONTH), _ends_a_choice),
     Rule("piece", "period", "<period>"),
     Rule("piece", "this week or next", "{early|late}? next", _next_week, _follows_this_week),
+    Rule("piece", "the first week", "the <ordinal> week", lambda n: Nth(n, "week", _THAT_MONTH), _stops),
+    Rule("piece", "the first half", "the {first|second} half", _half_of_that_month, _stops),
     Rule("piece", "bare minutes", "{15|20|25|30|45|60|90}", lambda n: Duration(int(n), "minute"), _is_minutes),
     Rule("piece", "at a bare time", "at say? <time>", guard=counts_nothing),
     Rule("piece", "bare time", "<time>", guard=ends_freely),
