@@ -1,4 +1,5 @@
 PYTHON ?= python3
+TREEBANK ?= ../shared/data/treebank
 BIN := .venv/bin
 PIP := $(BIN)/python -m pip install --quiet
 
@@ -12,6 +13,9 @@ demo: .venv/base
 test: .venv/test
 	$(BIN)/python -m pytest -q -n 2 --dist loadfile
 
+syntax: .venv/syntax
+	$(BIN)/python -m sherlock.syntax.install $(TREEBANK)
+
 lint: .venv/lint
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
@@ -23,6 +27,7 @@ lint: .venv/lint
 	$(PYTHON) -m venv .venv
 	$(PIP) 'pip>=25.1'
 	$(PIP) -e .
+	$(BIN)/python -m compileall -q sherlock webhook worker
 	touch $@
 
 .venv/test: .venv/base

@@ -14,7 +14,9 @@ class OnnxRunner:
     def __init__(self, folder: Path) -> None:
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = options.inter_op_num_threads = 1
-        self._session = onnxruntime.InferenceSession(folder / "network.onnx", options, ["CPUExecutionProvider"])
+        self._session = onnxruntime.InferenceSession(
+            folder / "network.onnx", options, ["CPUExecutionProvider"], disabled_optimizers=["SkipLayerNormFusion"]
+        )
 
     def __call__(self, texts: Sequence[Tokens]) -> list[Logits]:
         return [split(self._session.run(None, batch([tokens])._asdict()), [tokens])[0] for tokens in texts]

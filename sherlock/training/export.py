@@ -1,5 +1,6 @@
 """Writes a trained network as int8 ONNX."""
 
+import logging
 import tempfile
 import warnings
 from pathlib import Path
@@ -7,6 +8,7 @@ from pathlib import Path
 import onnx
 import torch
 from onnxruntime.quantization import QuantType, quantize_dynamic
+from onnxruntime.transformers.fusion_options import FusionOptions
 from onnxruntime.transformers.optimizer import optimize_model
 from torch import Tensor
 
@@ -30,6 +32,7 @@ def export(folder: Path, sample: Batch) -> None:
     network = Network.load(folder)
     network.encoder.set_attn_implementation("eager")  # the form that ONNX Runtime fuses
     axes = {"ids": {1: "token"}, "kinds": {1: "token"}, "places": {0: "candidate"}, "spelling": {0: "candidate"}}
+    logging.getLogger().setLevel(logging.ERROR)  # the quantiser gives advice there that does not apply
     with tempfile.TemporaryDirectory() as scratch, warnings.catch_warnings(action="ignore"):
         traced = Path(scratch) / "traced.onnx"
         torch.onnx.export(
@@ -42,7 +45,9 @@ def export(folder: Path, sample: Batch) -> None:
             opset_version=17,
             dynamo=False,
         )
-        optimize_model(str(traced), opt_level=1).save_model_to_file(str(traced))
+        fusions = FusionOptions("bert")
+        fusions.enable_skip_layer_norm = False  # slower than the two steps that it replaces
+        optimize_model(str(traced), optimization_options=fusions, opt_level=1).save_model_to_file(str(traced))
         quantize_dynamic(
             traced,
             folder / "network.onnx",

@@ -22,15 +22,18 @@ from sherlock.training.examples import Example, examples
 from sherlock.training.export import export
 from sherlock.training.fit import Schedule, fit
 from sherlock.training.split import held_out
+from sherlock.training.student import shrink
+from sherlock.training.teacher import Teacher
 from sherlock.training.thresholds import gate_weights, relevance_threshold
 
 
 @dataclass(frozen=True, slots=True)
 class Recipe:
-    """What to train. With a `teacher`, the student starts as the teacher's first layers and `encoder` plays no part."""
+    """What to train: `layers` of `encoder` or, given a `teacher`, of that model, cut to `neurons` a layer."""
 
     encoder: str = "sentence-transformers/all-MiniLM-L6-v2"
     layers: int = 4
+    neurons: int = 768
     position: bool = True
     teacher: Path | None = None
     schedule: Schedule = field(default_factory=Schedule)
@@ -44,8 +47,14 @@ def train(records: Sequence[Record], recipe: Recipe, folder: Path, bar: Progress
     unseen = [example for record in labelled if held_out(record) for example in examples(record)]
     if not seen or not any(example.purposeful for example in unseen):
         raise InputError("There is too little labelled mail: one thread in eight is needed to choose the threshold.")
-    encoder, tokenizer = pretrained(recipe.encoder, recipe.layers, (example.passage.text for example in seen))
-    network, lessons = Network(encoder, recipe.position), seen
+    if recipe.teacher:
+        teacher, network = Teacher(recipe.teacher, bar), Network.load(recipe.teacher)
+        tokenizer = teacher.tokenizer
+        lessons = teacher.lessons(seen, [e for record in records if "intent" not in record for e in examples(record)])
+        shrink(network, recipe.layers, recipe.neurons, tokenise(tokenizer, [example.passage for example in seen]))
+    else:
+        encoder, tokenizer = pretrained(recipe.encoder, recipe.layers, (example.passage.text for example in seen))
+        network, lessons = Network(encoder, recipe.position), seen
     fit(network, tokenizer, lessons, recipe.schedule, bar)
     package(network, tokenizer, seen, unseen, folder)
     calibrate([record for record in labelled if held_out(record)], Reader(model=folder).judge, folder)

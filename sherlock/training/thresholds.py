@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from scipy.sparse import csr_array
 from sklearn.linear_model import LogisticRegression
-from sklearn.metrics import precision_recall_curve
+from sklearn.metrics import f1_score
 from sklearn.model_selection import cross_val_predict
 
 from sherlock.relevance import gate
@@ -22,9 +22,9 @@ def relevance_threshold(examples: Sequence[Example], answers: Sequence[Logits]) 
     """The threshold that maximises F1 (the paper's section 2.4): the middle of the curve's flat top."""
     wanted = np.concatenate([example.roles[:, 0] < 0.5 for example in examples])
     scores = np.concatenate([1 - role_chances(answer)[:, 0] for answer in answers])
-    precision, recall, thresholds = precision_recall_curve(wanted, scores)
-    f1 = (2 * precision * recall / (precision + recall).clip(1e-9))[:-1]
-    best = thresholds[f1 >= f1.max() - F1_SLACK]
+    grid = np.linspace(0.05, 0.95, 91)
+    f1 = np.array([f1_score(wanted, scores > threshold) for threshold in grid])
+    best = grid[f1 >= f1.max() - F1_SLACK]
     return round(float(best.min() + best.max()) / 2, 3)
 
 
