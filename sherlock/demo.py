@@ -140,7 +140,7 @@ def mail_panel(mail: EmailMessage, colour: str) -> Panel:
 
 def constraints_panel(constraints: Constraints) -> Panel:
     """Each window with the words behind it."""
-    rows = [
+    rows: list[tuple[str, ...]] = [
         (s.role, wording.stretch(Window(s.start, s.end), ZONE), f"“{s.text}”")
         for s in constraints.participants[0].evidence
     ]

@@ -17,9 +17,7 @@ MOST_STATEMENTS = 200
 def record(meeting: Meeting, person: Person, statement: Statement) -> None:
     """Add to what someone has said."""
     if len(person.statements) >= MOST_STATEMENTS:
-        raise InputError(
-            f"{person.email} has given times in {MOST_STATEMENTS} mails of this thread, which is the limit."
-        )
+        raise InputError(f"{person.email} has given times in {MOST_STATEMENTS} mails, the limit for one meeting.")
     before, ranges = stance_of(person, meeting.minutes), [window for window in statement.available if not window.exact]
     if before.available and ranges and not subtract(statement.available, before.unavailable):
         # "Wednesday is fine now" only takes back a refusal, so the rest of their offer stands.

@@ -186,6 +186,7 @@ class Meeting:
     unanswered: dict[str, Parent] = field(default_factory=dict)  # Private mail that is owed an answer, by sender.
     reported: list[str] = field(default_factory=list)  # Senders whose held mail the organizer was told of.
     written: int = 0  # Counts letters.
+    capped: bool = False  # The organizer was told that no more will be written.
     outgoing: list[Letter] = field(default_factory=list)  # Whoever stores the meeting takes out these and `notes`.
     notes: list[str] = field(default_factory=list)  # Lines for the timeline.
 

@@ -77,7 +77,7 @@ def report_no_fit(situation: Situation) -> None:
         "Reply with a number, or give me other times." if alternatives else "Which other times could I try?",
         wording.understood(meeting, [organizer]),
     )
-    meeting.rounds += [Round(tuple(alternatives), (letter,), (organizer.email,))] if alternatives else []
+    meeting.rounds += [Round(tuple(alternatives), (letter,), (organizer.email,))] if alternatives and letter else []
     for person in meeting.people:
         person.asked = person is organizer
     for guest in meeting.guests:
@@ -154,7 +154,8 @@ def _send_round(
             wording.understood(meeting, readers, guests=guests),
         )
         letters.append(write(meeting, to or readers, *paragraphs, cc=[p for p in readers if to and p not in to]))
-    meeting.rounds.append(Round(tuple(options), tuple(letters), tuple(p.email for p in (*asked, *copied))))
+    shown_to = (person.email for person in (*asked, *copied) if any(letters))
+    meeting.rounds.append(Round(tuple(options), tuple(letters), tuple(shown_to)))
 
 
 def _hints(situation: Situation, to: Sequence[Person], zone: ZoneInfo) -> str:

@@ -18,8 +18,11 @@ def matters(meeting: Meeting, writer: Person, heard: Heard) -> bool:
         and not said.unavailable
         and heard.minutes in (None, meeting.minutes)
     ):
-        return bool(said.available) and not offers(said.available, slot.start, slot.end)
-    return _is_news(heard) or writer.asked or not meeting.organizer.statements
+        return bool(said.available or heard.puzzle) and not offers(said.available, slot.start, slot.end)
+    if writer.asked or not meeting.organizer.statements or heard.intent == "cancel":
+        return True
+    timed = said.available or said.unavailable or heard.minutes
+    return bool(timed or (heard.puzzle and _is_news(heard)) or (slot and heard.intent == "move"))
 
 
 def ask(meeting: Meeting, writer: Person, heard: Heard) -> None:

@@ -2,7 +2,6 @@ from zoneinfo import ZoneInfo
 
 import pytest
 
-from sherlock.scheduling.post import MOST_LETTERS
 from tests.support.office import Office
 
 REQUEST = "Sherlock, find us {d:30 minutes} {a:next week}."
@@ -214,10 +213,13 @@ def test_the_organizer_can_insist(office, ann, options):
     assert office.booking.start == options[0]
 
 
-def test_mail_is_capped(office, bob, options):
-    for hour in range(MOST_LETTERS + 3):
-        bob.replies(f"I'm out {{u:April {hour + 1}}}.")
-    assert len(bob.inbox) == MOST_LETTERS
+def test_mail_is_capped(office, ann, bob, options):
+    for day in range(1, 24):
+        bob.replies(f"I'm out {{u:April {day}}}.", answering=bob.last)
+    assert (len(office.letters), office.letters[-1].to) == (20, [ann.email])
+    chosen = bob.last.options[0]
+    bob.replies("1", answering=bob.last)
+    assert office.booking.start == chosen
 
 
 def test_an_unclear_request_is_asked_about_and_not_published(office, ann, bob):
