@@ -99,7 +99,7 @@ def get_constraints(meeting_id: str, query: VersionChoice) -> Response:
 
 @blueprint.get("/meetings/<meeting_id>/constraints.ics")
 @blueprint.input(VersionChoice, location="query", arg_name="query")
-@blueprint.doc(responses={200: {"description": "iCalendar", "content": {"text/calendar": {}}}})
+@blueprint.doc(responses={200: "An iCalendar file, as text/calendar."})
 def get_availability(meeting_id: str, query: VersionChoice) -> Response:
     """Get a meeting's Constraints as RFC 7953 VAVAILABILITY."""
     row = _version(meeting_id, query.version)
