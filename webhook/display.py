@@ -1,6 +1,7 @@
 """What the templates of the admin pages and the add-in share: a reading's parts, and times in words."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from datetime import datetime
 from itertools import groupby
 
@@ -8,15 +9,15 @@ from flask import Blueprint
 from flask.blueprints import BlueprintSetupState
 
 from sherlock.message import zone_named
+from sherlock.reading import Entity
 from sherlock.scheduling import wording
 from sherlock.storage.database import now
 from sherlock.views.grid import Cell, Week, week_grid
-from sherlock.views.highlight import segments
+from sherlock.views.highlight import Segment, segments
 from sherlock.windows import Window
 from webhook.context import service
 
 blueprint = Blueprint("display", __name__)
-blueprint.add_app_template_global(segments)
 blueprint.add_app_template_global(week_grid)
 blueprint.add_app_template_filter(wording.length, "how_long")
 
@@ -27,6 +28,22 @@ _UNITS = (("d", 86_400), ("h", 3600), ("min", 60))
 def _configure(state: BlueprintSetupState) -> None:
     state.app.config["SEND_FILE_MAX_AGE_DEFAULT"] = 300  # Outlook shows only icons that it may cache.
     state.app.jinja_env.trim_blocks = state.app.jinja_env.lstrip_blocks = True
+
+
+@blueprint.app_template_global()
+def shaded(text: str, entities: Sequence[Entity]) -> Iterator[tuple[str, Segment]]:
+    """The text's segments, each as part of a negation's `cue`, of its `scope` or of neither."""
+    shades = [""] * len(text)
+    for shade in ("scope", "cue"):
+        for start, end in {getattr(entity, shade) for entity in entities} - {None}:
+            shades[start:end] = [shade] * (end - start)
+    start = 0
+    for segment in segments(text, entities):
+        end = start + len(segment.text)
+        for shade, run in groupby([shades[start]] * (end - start) if segment.role else shades[start:end]):
+            length = len(list(run))
+            yield shade, replace(segment, text=text[start : start + length])
+            start += length
 
 
 @blueprint.app_template_global()

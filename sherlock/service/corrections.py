@@ -35,8 +35,8 @@ def with_roles(service: Service, read: ReadMail, intent: Intent, roles: Sequence
     )
     composed = {entity.start: entity for entity in new.entities}
     entities = (
-        replace(composed.get(entity.start, entity), text=entity.text, role=role) if role != entity.role else entity
-        for entity, role in zip(old.entities, roles, strict=True)
+        replace(composed.get(e.start, e), text=e.text, role=chosen[e.start], score=e.score, cue=e.cue, scope=e.scope)
+        for e in old.entities
     )
     return replace(new, entities=tuple(entities))
 

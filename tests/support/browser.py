@@ -23,7 +23,7 @@ QUIET = (
 def chromium():
     playwright = pytest.importorskip("playwright.sync_api")
     path = shutil.which("chromium") or shutil.which("chromium-browser") or pytest.skip("needs Chromium")
-    playwright.expect.set_options(timeout=60_000)
+    playwright.expect.set_options(timeout=30_000)
     with playwright.sync_playwright() as driver:
         yield driver.chromium.launch(executable_path=path, args=list(QUIET))
 
@@ -44,7 +44,7 @@ def tab(browser, url, **options):
     """A page that can reach only `url`. A script error or a breach of the page's policy fails the test."""
     faults = []
     with browser.new_context(base_url=url, **options) as context:
-        context.set_default_timeout(60_000)
+        context.set_default_timeout(30_000)
         context.route(
             lambda asked: not asked.startswith(f"{url}/"), lambda route: (faults.append(route), route.abort())
         )

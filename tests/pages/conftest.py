@@ -1,0 +1,68 @@
+from types import SimpleNamespace
+
+import pytest
+
+from sherlock.storage import admins, users
+from tests.support import marked
+from tests.support.office import Office
+from tests.support.pages import PASSWORD, Visitor
+from tests.support.tenant import microsoft_tenant
+from webhook.app import create_app
+
+
+@pytest.fixture
+def office(tmp_path):
+    """It is Tuesday 2027-03-02 in New York. The tests mark the times themselves, so the model plays no part."""
+    with Office(tmp_path, marked=True) as office:
+        with office.service.write() as db:
+            admins.save(db, "root", PASSWORD)
+        yield office
+
+
+@pytest.fixture
+def ann(office):
+    return office.user("Ann Lee <ann@acme.example>")
+
+
+@pytest.fixture
+def bob(office):
+    return office.guest("Bob Ray <bob@example.org>")
+
+
+@pytest.fixture
+def app(office):
+    return create_app(office.service)
+
+
+@pytest.fixture
+def admin(app):
+    return Visitor(app).sign_in()
+
+
+@pytest.fixture
+def token(office, ann):
+    with office.service.write() as db:
+        return users.issue_token(db, ann.email)
+
+
+@pytest.fixture
+def known(office, monkeypatch):
+    """Takes a marked text and returns it plain. `/v1/parse` then reads that text by its marks."""
+    marks = {}
+
+    def read(message):
+        office.reader.expect(message.id, marks.get(message.text, message.text))
+        return office.reader.read_many([message])[0]
+
+    def know(text):
+        marks[plain := marked.judged(text)[0].text] = text
+        return plain
+
+    monkeypatch.setattr("webhook.api.parse.reader_for", lambda _: SimpleNamespace(read=read))
+    return know
+
+
+@pytest.fixture
+def tenant(office, monkeypatch):
+    with microsoft_tenant(monkeypatch) as tenant:
+        yield tenant

@@ -1,0 +1,47 @@
+// A stand-in for Office.js. The test describes the item in `window.host` before the page loads.
+
+(() => {
+  const { host } = window;
+  const getter = (read) => (...parameters) => setTimeout(parameters.at(-1), 0, { status: "succeeded", value: read(...parameters) });
+  const body = { getAsync: getter((type) => (type === "text" ? host.text : null)) };
+  const recipients = (list) => ({ getAsync: getter(() => list), addAsync: getter((added) => void list.push(...added)) });
+  const item = host.composing
+    ? { body, subject: { getAsync: getter(() => host.subject) }, to: recipients(host.to), cc: recipients(host.cc) }
+    : {
+        ...host,
+        body,
+        internetMessageId: "<open@example.org>",
+        dateTimeCreated: new Date(host.created),
+        getAllInternetHeadersAsync: getter(() => host.headers),
+      };
+
+  window.Office = {
+    AsyncResultStatus: { Succeeded: "succeeded", Failed: "failed" },
+    CoercionType: { Text: "text", Html: "html" },
+    onReady: async () => ({ host: "Outlook" }),
+    context: {
+      mailbox: { item, userProfile: { emailAddress: "Ann@acme.example" } },
+      requirements: { isSetSupported: (set, version) => host.sets.includes(`${set} ${version}`) },
+    },
+  };
+
+  // Outlook's side of nested app authentication. It gives no token silently until the user has consented.
+  const listeners = [];
+  host.requests = [];
+  window.nestedAppAuthBridge = {
+    addEventListener: (_, listener) => listeners.push(listener),
+    postMessage(json) {
+      const request = JSON.parse(json);
+      host.requests.push(request);
+      host.consented ||= request.method === "GetTokenPopup";
+      const answer =
+        request.method === "GetInitContext"
+          ? { success: true, initContext: { sdkName: "stand-in", sdkVersion: "1" } }
+          : host.consented
+            ? { success: true, token: { access_token: host.accessToken, id_token: "not.this.one", expires_in: 3600 } }
+            : { success: false, error: { status: "USER_INTERACTION_REQUIRED" } };
+      const data = JSON.stringify({ messageType: "NestedAppAuthResponse", requestId: request.requestId, ...answer });
+      for (const listener of listeners) setTimeout(listener, 0, { data });
+    },
+  };
+})();
