@@ -1,5 +1,6 @@
 """The order of reading: isolate the new text, extract candidates, judge them, apply negation, compose windows."""
 
+import os
 from collections.abc import Sequence
 from dataclasses import replace
 from datetime import datetime
@@ -28,14 +29,14 @@ class Reader:
     """Reads messages. Making one loads the model, so keep it.
 
     `device` names a torch device, such as "cuda"; without one the model runs as int8 ONNX on one core.
-    `model` is a folder that `sherlock train` wrote.
+    `model` is a folder that `sherlock train` wrote; it defaults to `SHERLOCK_MODEL`, then to the shipped one.
     """
 
-    def __init__(self, negation: Negation = "learned", device: str | None = None, model: Path = SHIPPED) -> None:
+    def __init__(self, negation: Negation = "learned", device: str | None = None, model: Path | None = None) -> None:
         if negation not in get_args(Negation):
             raise SherlockError(f"Unknown negation method {negation!r}. Use one of {', '.join(get_args(Negation))}.")
-        self._scorer = Scorer(model, device)
-        self._model = model
+        self._model = Path(model or os.environ.get("SHERLOCK_MODEL") or SHIPPED)
+        self._scorer = Scorer(self._model, device)
         self._negate = None if negation == "learned" else _opinion(decides=negation == "syntax")
 
     def read(self, message: Message) -> Reading:

@@ -30,7 +30,6 @@ class _OnePassage(torch.nn.Module):
 def export(folder: Path, sample: Batch) -> None:
     """Turns the saved weights into `network.onnx`, tracing them on `sample`, a batch of one passage."""
     network = Network.load(folder)
-    network.encoder.set_attn_implementation("eager")  # the form that ONNX Runtime fuses
     axes = {"ids": {1: "token"}, "kinds": {1: "token"}, "places": {0: "candidate"}, "spelling": {0: "candidate"}}
     logging.getLogger().setLevel(logging.ERROR)  # the quantiser gives advice there that does not apply
     with tempfile.TemporaryDirectory() as scratch, warnings.catch_warnings(action="ignore"):
