@@ -5,7 +5,7 @@ import re
 from sherlock.compose.absences import returns
 from sherlock.compose.draft import DAY, Draft, Mention, dates_of, pinned
 from sherlock.compose.stance import refuses
-from sherlock.compose.wording import REACH, cue, either
+from sherlock.compose.wording import BLANK, REACH, cue, either
 from sherlock.grammar import tree as t
 from sherlock.windows import Window, Windows
 
@@ -61,7 +61,9 @@ def _remainder(draft: Draft) -> None:
     first, last, words = blocked[0], blocked[-1], draft.words
     if match := _OTHERWISE.search(words.plain, first.end, last.end + REACH):
         # Unless a day is the topic, "otherwise" means any other time at all.
-        topical = "day" in match[0] or (not first.time_first and words.lead(first.start).strip() in ("", "on"))
+        topical = "day" in match[0] or (
+            not first.time_first and words.lead(first.start).partition(BLANK)[0].strip() in ("", "on")
+        )
         days = sorted({day for m in blocked if topical and m.time and len(m.dates) == 1 for day in m.dates})
     elif match := _THEN.search(words.plain, last.end, last.end + REACH):
         ends = returns(draft, last) or any(bound.relation == "until" for bound in last.bounds)

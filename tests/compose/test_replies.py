@@ -42,6 +42,8 @@ BOOKED = "Confirmed: {a:Thursday, March 4 at 2:00 pm EST}."
         ("None of those. {a:Friday}?", ["Fri 5"], [ONE, TWO, THREE]),
         ("No. 2 is fine", [TWO], []),
         ("Option 2, but could we start {a:30 minutes later}?", ["Thu 4 @15:30"], []),
+        ("Any of those except {u:Monday}.", [ONE, TWO], ["Mon 8"]),
+        ("Anything but {u:Thursday}.", [THREE], ["Thu 4"]),
         ("1, 3", [ONE, THREE], []),
         ("Any of those", [ONE, TWO, THREE], []),
         ("I can't do any of those", [], [ONE, TWO, THREE]),
