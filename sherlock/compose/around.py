@@ -61,9 +61,8 @@ def _remainder(draft: Draft) -> None:
     first, last, words = blocked[0], blocked[-1], draft.words
     if match := _OTHERWISE.search(words.plain, first.end, last.end + REACH):
         # Unless a day is the topic, "otherwise" means any other time at all.
-        topical = "day" in match[0] or (
-            not first.time_first and words.lead(first.start).partition(BLANK)[0].strip() in ("", "on")
-        )
+        opens = words.lead(first.start).partition(BLANK)[0].strip() in ("", "on")
+        topical = "day" in match[0] or (opens and not first.time_first)
         days = sorted({day for m in blocked if topical and m.time and len(m.dates) == 1 for day in m.dates})
     elif match := _THEN.search(words.plain, last.end, last.end + REACH):
         ends = returns(draft, last) or any(bound.relation == "until" for bound in last.bounds)

@@ -33,7 +33,8 @@ _YES = cue(
     r"yes+|yep|yeah|yup|sure|ok(?:ay)?|fine|good(?! (?:morning|afternoon|evening|luck))|great|perfect|lovely|grand",
     r"works?|suits?|confirm\w*|agreed?|deal|book it|go ahead|count me in|i'm in(?! \w)|happy to|love to|of course",
     r"absolutely|certainly|definitely|should do|it does|i can|can do|will do|be there|see you|provided|otherwise",
-    r"anything else|any other|any of th\w+|any(?:thing| time| slot)?(?= $)|all (?:three|of them)|flexible|either|whichever|accept\w*",
+    r"anything else|any other|any of th\w+|any(?:thing| time| slot)?(?= $)|all (?:three|of them)",
+    r"flexible|either|whichever|accept\w*",
 )
 _UNDECIDED = cue(
     "(?:let me|i'll|i will|need to|have to) (?:check|confirm|ask|look|see if)|(?:get|come) back to you|not sure"

@@ -20,10 +20,11 @@ _WORD = re.compile(r"[\w']+")
 _PLAIN = words(
     "1 2 3 4 5 6 7 8 9 a b c d e one ones two three four five first second third fourth fifth 1st 2nd 3rd 4th 5th last"
     " middle former latter earlier later earliest option options number no slot slots time times choice the other"
-    " others any all either both neither none of those these them that this it it's that's and or nor but except not only"
+    " others any all either both neither none of those these them that this it it's that's and or nor but except not"
     " yes yep yeah sure ok okay fine good great perfect best works work suits suit sounds is are be would will do does"
     " can can't cannot don't doesn't won't make take go with let's lets i i'll i'd i'm me us we for to prefer book"
-    " ahead please pls thanks thank you thx cheers regards kind many sorry afraid unfortunately problem see then sherlock"
+    " ahead please pls thanks thank you thx cheers regards kind many sorry afraid unfortunately problem see then"
+    " only sherlock"
 )
 
 

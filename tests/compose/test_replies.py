@@ -135,3 +135,16 @@ def test_a_cancellation_is_not_taken_for_a_refusal():
 
 def test_an_unrelated_negative_does_not_undo_a_yes():
     assert shown(read("Sure. I don't have the figures yet.", earlier=[SLOT]).available) == ONE
+
+
+@pytest.mark.parametrize(
+    "reply", ["I can't do {a:Monday}", "{a:Monday} doesn't work", "Can't do {a:Monday}, sorry", "No {a:Mondays} please"]
+)
+def test_a_plain_refusal_holds_even_if_the_model_takes_it_for_an_offer(reply):
+    reading = read(reply, earlier=[LIST])
+    assert reading.available == ()
+    assert shown(reading.unavailable).startswith("Mon 8")
+
+
+def test_a_refusal_that_is_only_supposed_leaves_the_offer():
+    assert shown(read("If {a:Friday} doesn't work, let me know.").available) == "Fri 5"
