@@ -195,7 +195,7 @@ def play(console: Console) -> None:
         show("5. Sherlock books it and sends the invitation", mail_panel(invitation, "magenta"))
         console.print(invitation_panel(invitation))
         status = demo.constraints(request["Message-ID"]).status
-    console.print(f"\nThe meeting is {status}, and the service has stopped. To set up your own, run: sherlock init")
+    console.print(f"\nThe meeting is {status}, and the service has stopped.\nTo set up your own, run: sherlock init")
 
 
 if __name__ == "__main__":

@@ -1,11 +1,14 @@
 """What the reader is told of a thread, so that "10 works" or "an hour later" can be read without quoted text."""
 
+import re
 from dataclasses import replace
 
 from sherlock.message import Message
 from sherlock.scheduling import wording
 from sherlock.scheduling.meeting import Meeting, Person
 from sherlock.scheduling.understanding import round_answered
+
+_PICK = re.compile(r"\b(?:option|meant|(?:first|second|third|last) one)\b|^\W*\d(?: please)?\W*$", re.I | re.M)
 
 
 def thread_for(meeting: Meeting, writer: Person, in_reply_to: str, message: Message) -> tuple[Message, ...]:
@@ -22,7 +25,8 @@ def thread_for(meeting: Meeting, writer: Person, in_reply_to: str, message: Mess
     if not quoted and (request := wording.words_of(organizer, [writer])):
         quoted = [Message(f"Can we meet {request}?", organizer.statements[-1].sent, meeting.zone(organizer).key)]
     offer = round_answered(meeting, writer, in_reply_to)
-    if meeting.booked and not (offer and meeting.negotiating):
+    correcting = offer and writer is not organizer and in_reply_to in offer.letters and _PICK.search(message.text[:300])
+    if meeting.booked and not (offer and (meeting.negotiating or correcting)):
         ours = f"Confirmed: {wording.when(meeting.booked.start, zone)}."
     elif offer:
         ours = f"Would one of these work?\n\n{wording.numbered(offer.starts, zone)}"

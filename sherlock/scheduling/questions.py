@@ -29,14 +29,17 @@ def ask(meeting: Meeting, writer: Person, heard: Heard) -> None:
     """Put one short question to the writer."""
     zone, said = meeting.zone(writer), heard.statement
     guess = wording.stretches_in_words(said.available, zone)
-    if said.unavailable and not (guess and all(window.exact for window in said.available)):
-        guess = f"{guess or 'any time'}, but not {wording.stretches_in_words(said.unavailable, zone)}"
+    if said.unavailable and not all(window.exact for window in said.available):
+        guess = f"{guess}, but not {wording.stretches_in_words(said.unavailable, zone)}"
     lead = heard.puzzle or "I want to be sure I've understood."
     if heard.doubt == WHICH:
         question = "Thanks. Which of the times would you like? Its number is enough."
     elif heard.intent == "cancel":
         what = "should I cancel" if writer is meeting.organizer else "are you pulling out of"
         question = f"Just to be sure: {what} “{meeting.title}”? A yes or no is enough."
+    elif said.unavailable and not said.available:
+        ruled_out = wording.stretches_in_words(said.unavailable, zone, "and")
+        question = f"{lead} Should I rule out {ruled_out}? Reply “yes”, or tell me what would suit you."
     elif guess and all(window.end > said.sent for window in said.available):
         what = f"Should “{meeting.title}” move to" if heard.intent == "move" and meeting.booked else "Did you mean"
         question = f"{lead} {what} {guess}? Reply “yes”, or give me the day and time again."

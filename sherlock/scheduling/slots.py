@@ -52,6 +52,8 @@ def best(
     starts = _allowed(starts, rules)
     absent = _broken(starts, [rule for rule in situation.rules if not rule.person.needed])
     merits = [_preference(situation, starts), absent, _discomfort(situation, starts), _near_refused(situation, starts)]
+    if situation.meeting.rrule and len(starts):  # A series should begin in the first week that it can.
+        merits.append((starts - starts[0]) // (6 * DAY))
     return _spread(situation, starts, merits, rules, count)
 
 

@@ -89,7 +89,7 @@ def _stated(blank: Statement, reading: Reading, text: str) -> Statement:
         unavailable=reading.unavailable,
         evidence=tuple(evidence for evidence in reading.evidence if evidence.role in ("available", "unavailable")),
         lifts=not broad or bool(cues.REOPENS.search(text)),
-        summary=gist(_words(reading, "available"), _words(reading, "unavailable")),
+        summary=gist(text, [e for e in reading.entities if reading.intent != "move" or e.timex.type != "DURATION"]),
     )
 
 

@@ -1,9 +1,11 @@
 """Times, people and reasons, as a person would write them."""
 
+import re
 from collections.abc import Iterable, Sequence
 from datetime import datetime, time, timedelta
 from zoneinfo import ZoneInfo
 
+from sherlock.reading import Entity
 from sherlock.scheduling.meeting import Meeting, Person, Statement
 from sherlock.scheduling.recurrence import in_words
 from sherlock.scheduling.rules import Rule
@@ -11,7 +13,8 @@ from sherlock.windows import Window
 
 UNDERSTOOD = "What I understood:"
 
-_MOST_PHRASES = 6
+_MOST_PHRASES = 8
+_CAPITALISED = re.compile(r"^(?:Next|This|The|Any|Every|Early|Late|After|Before|Between|To|Morning|Evening)")
 _REASONS = {
     "past": "that time has passed",
     "old_time": "it is the time being moved from",
@@ -83,10 +86,10 @@ def stretch(window: Window, zone: ZoneInfo) -> str:
     return first + (f" after {since}" if since else f" before {until}" if until else "")
 
 
-def stretches_in_words(windows: Sequence[Window], zone: ZoneInfo) -> str:
+def stretches_in_words(windows: Sequence[Window], zone: ZoneInfo, last: str = "or") -> str:
     """The first few windows."""
     more = ["similar times after that"] if len(windows) > 3 else []
-    return listing([*(stretch(window, zone) for window in windows[:3]), *more], "or")
+    return listing([*(stretch(window, zone) for window in windows[:3]), *more], last)
 
 
 def length(minutes: int) -> str:
@@ -99,13 +102,17 @@ def particulars(meeting: Meeting) -> str:
     return length(meeting.minutes) + (f", {in_words(meeting.rrule)}" if meeting.rrule else "")
 
 
-def gist(offered: Sequence[str], ruled_out: Sequence[str]) -> str:
-    """Someone's own time words in one phrase: "next week, not Wednesday"."""
-    offers, refusals = (
-        ", ".join(list(dict.fromkeys(" ".join(words.split())[:80] for words in group))[:_MOST_PHRASES])
-        for group in (offered, ruled_out)
-    )
-    return ", ".join(filter(None, [offers, refusals and f"not {refusals}"]))
+def gist(text: str, entities: Sequence[Entity]) -> str:
+    """Someone's own time words in one phrase: "next week, not Wednesday or Friday"."""
+    said = {"available": "", "unavailable": ""}
+    reached = 0
+    for entity in [entity for entity in entities if entity.role in said][:_MOST_PHRASES]:
+        words = _CAPITALISED.sub(lambda word: word[0].lower(), " ".join(entity.text.split())[:80])
+        alternative = entity.role == "unavailable" or text[reached : entity.start].strip(" ,\n") in ("or", "and")
+        if words not in said[entity.role]:
+            said[entity.role] += (said[entity.role] and (" or " if alternative else ", ")) + words
+        reached = entity.end
+    return ", ".join(filter(None, [said["available"], said["unavailable"] and f"not {said['unavailable']}"]))
 
 
 def words_of(person: Person, readers: Sequence[Person]) -> str:

@@ -75,15 +75,10 @@ def situation_of(service: Service, case: Case, calendars: Calendars, sought: Win
 
 def _diary(person: Person, user: User | None, schedule: Schedule | None, taken: list[Window]) -> Diary:
     """A user's own settings come first, then what their server knows."""
-    person.timezone = user.timezone if user else (schedule and schedule.timezone) or person.timezone
+    served_zone, hours = (schedule.timezone, schedule.hours) if schedule else (None, None)
+    person.timezone = user.timezone if user else served_zone or person.timezone
     wishes = preferences_of(user) if user else None
-    if (
-        schedule
-        and (hours := schedule.hours)
-        and hours.days
-        and hours.start < hours.end
-        and (not wishes or wishes.default_hours)
-    ):
+    if hours and hours.days and hours.start < hours.end and (not wishes or wishes.default_hours):
         served = {"work_days": tuple(sorted(hours.days)), "work_start": hours.start, "work_end": hours.end}
         wishes = (wishes or Preferences()).model_copy(update=served)
     return Diary(wishes, schedule.busy if schedule else None, tuple(taken))

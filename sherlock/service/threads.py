@@ -57,10 +57,11 @@ def message_for(service: Service, db: Connection, mail: Mail, verdict: Verdict, 
     thread = find_thread(db, mail, user.email if user else address)
     meeting = thread.case.meeting if thread else None
     writer = meeting.person(user.email if user else address) if meeting else None
-    sent = mail.date or received_at
-    if meeting and writer:
-        message = mail.message(user.timezone if user else meeting.zone(writer).key, user and user.locale, sent=sent)
-        return replace(message, earlier=thread_for(meeting, writer, mail.in_reply_to, message))
-    if not user and verdict.status == "verified":
+    if not user and verdict.status == "verified" and not (meeting and writer):
         user = domain_user(service, address)
-    return mail.message(user.timezone if user else service.settings.timezone, user and user.locale, sent=sent)
+    zone = meeting.zone(writer).key if meeting and writer else service.settings.timezone
+    zone, locale = (user.timezone, user.locale) if user else (zone, None)
+    message = mail.message(zone, locale, sent=mail.date or received_at)
+    if meeting and writer:
+        return replace(message, earlier=thread_for(meeting, writer, mail.in_reply_to, message))
+    return message

@@ -72,6 +72,11 @@ def test_a_guests_move_is_a_request(office, ann, bob, booked, answer, moved):
     assert ("has moved" if moved else "stays on") in bob.last.text
 
 
+def test_a_guest_who_corrects_their_pick_asks_for_a_move(office, ann, bob, booked):
+    bob.replies("Sorry, I meant option 3.", answering=bob.inbox[0], intent="fix")
+    assert "Bob asks to move “Budget” to Thursday, March 11 at 1:00 pm" in ann.last.text
+
+
 def test_chat_after_the_booking_changes_nothing(office, ann, bob, booked):
     letters = len(office.letters)
     bob.replies("Thanks, see you {a:Tuesday at 11}!", intent="fix", review="Low confidence.")

@@ -257,6 +257,7 @@ def test_a_series_avoids_a_clash_in_a_later_week(office, ann, bob):
     ann.busy("2027-03-23 09:00", "2027-03-23 15:00")
     ann.sends("Sherlock, set up {d:30 minutes} {a:every Tuesday}.", to=[bob])
     assert all(time.hour >= 15 for time in bob.last.options)
+    assert len({time.date() for time in bob.last.options}) == 1
     bob.replies("1")
     assert "FREQ=WEEKLY" in office.booking.rrule
     ann.replies("Sherlock, cancel {p:next week}'s.", intent="cancel")
