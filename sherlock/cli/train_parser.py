@@ -32,9 +32,10 @@ def command(treebank: Path, out: Path, encoder: str, epochs: int) -> None:
     from rich.progress import Progress
 
     from sherlock.syntax import training
+    from sherlock.syntax.parser import quietly
     from sherlock.syntax.treebank import read
 
-    with Progress() as bar:
+    with quietly(), Progress() as bar:
         parser = training.train(read(trees), encoder, epochs, bar)
     training.save(parser, out)
     click.echo(f"Wrote the parser to {out}.")

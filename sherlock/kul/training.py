@@ -55,13 +55,13 @@ def expanded(found: Iterable[Instance], expand: Expand) -> Iterator[Instance]:
             yield replace(instance, words=(*words[:at], _substitute(words[at], other), *words[at + 1 :]))
 
 
-def fit(found: Sequence[Instance], inverse_penalty: float = INVERSE_PENALTY) -> Recognizer:
+def fit(found: Sequence[Instance]) -> Recognizer:
     rows = [features(instance.phrase, instance.words) for instance in found]
     typed = [(row, instance.type) for row, instance in zip(rows, found, strict=True) if instance.type]
     if not 0 < len(typed) < len(found):
         raise InputError("Training needs constituents that are annotated as time expressions, and some that are not.")
     labelled = [(row, TIMEX if instance.type else OTHER) for row, instance in zip(rows, found, strict=True)]
-    return Recognizer(_maximum_entropy(labelled, inverse_penalty), _maximum_entropy(typed, inverse_penalty))
+    return Recognizer(_maximum_entropy(labelled), _maximum_entropy(typed))
 
 
 def _substitute(word: Word, other: str) -> Word:
@@ -72,12 +72,12 @@ def _substitute(word: Word, other: str) -> Word:
     return replace(word, text=text.capitalize() if word.text.istitle() else text, lemma=lemma)
 
 
-def _maximum_entropy(rows: Sequence[tuple[list[str], str]], inverse_penalty: float) -> Classifier:
+def _maximum_entropy(rows: Sequence[tuple[list[str], str]]) -> Classifier:
     classes = sorted({label for _, label in rows})
     biases, weights = dict.fromkeys(classes, 0.0), dict[str, dict[str, float]]({label: {} for label in classes})
     if len(classes) > 1:
         table = DictVectorizer()
-        model = LogisticRegression(C=inverse_penalty, max_iter=1000)
+        model = LogisticRegression(C=INVERSE_PENALTY, max_iter=1000)
         model.fit(table.fit_transform(dict.fromkeys(names, 1) for names, _ in rows), [label for _, label in rows])
         # Of two classes only the second has weights.
         for label, bias, row in zip(classes[-len(model.coef_) :], model.intercept_, model.coef_, strict=True):

@@ -33,9 +33,7 @@ class CoordinateTerms:
 
     def __init__(self, folder: Path, latent: Latent) -> None:
         if not (folder / "data.noun").is_file():
-            raise SherlockError(
-                f"{folder} holds no WordNet database. Install wordnet-base, or name one with --wordnet."
-            )
+            raise SherlockError(f"{folder} holds no WordNet. Install wordnet-base, or name a folder with --wordnet.")
         nltk.data.path.append(str(folder.resolve()))  # NLTK reads only under the folders on this list
         with warnings.catch_warnings(action="ignore"):
             self._database = _Database(str(folder.resolve()), None)

@@ -26,25 +26,29 @@ _BE = r"(?:\w+'(?:m|s|re)|im|am|is|are|be|been|being)(?: (?:\w+ly|also|all|both|
 _IMPLIED = _any(
     "out of (?:the |my |his |her )?(?:office|facility|town|country|city|state|station|pocket)|out-of-(?:the-)?office",
     "ooo|oof|pto|(?:personal )?time off|vacation(?:ing)?|busy",
-    rf"{_BE} (?:out|off|away|gone|closed|shut|full|booked|blocked|taken|bad|tough|difficult|hopeless|shot|packed)",
+    rf"{_BE} (?:out|off|away|gone|absent|closed|shut|full|booked(?! in)|blocked|taken|packed|stuck|leaving|flying)",
+    rf"{_BE} (?:bad|tough|difficult|hopeless|shot|back[- ]to[- ]back|at an? (?:off-?site|conference|seminar|funeral))",
     r"on (?:\w+ )?(?:leave|holiday|sabbatical)|days? off|tak(?:e|ing)(?: \S+){1,4} off|(?:home|off|out) sick|jury duty",
-    "tied up|slammed|swamped|flat out|booked (?:up|solid)|fully booked|back[- ]to[- ]back|write-off|offsite|absent",
-    "travell?ing|flying|leaving|leave (?:work )?early|conflicts?|clash(?:es)?|school run|dentist|in (?:meetings|court)",
-    r"(?:have|has|got|'ve) (?:an? |another |the |my )(?:\S+ ){0,2}(?:appointment|appt|commitment|engagement|class)",
-    r"(?:have|has|got) another \w+",
+    "tied up|slammed|swamped|flat out|booked (?:up|solid)|fully booked|write-off",
+    "travell?ing|leave (?:work )?early|dentist|in (?:meetings|court|training|surgery)",
+    r"(?:have|has|got|\w+'ve) (?:an?|another|the|my) (?:\S+ ){0,2}"
+    "(?:appointment|appt|commitment|engagement|conflict|clash)",
 )
 
+_NOT = r"(?:\w+n't|not|dont)"
 _LOOKALIKE = _any(
-    r"(?:no|not an?|n?o?t be an?) (?:problem|issue|worr(?:y|ies)|rush|hurry|objection|preference|trouble|matter|doubt)s?",
-    r"\w+n't be an? (?:problem|issue)|(?:no|not) (?:later|more|longer) than|not (?:only|just|sure|bad)|or not|if not",
-    r"why (?:not|don't|dont)|(?:\w+n't|not) (?:mind|forget|hesitate|care|matter|know|miss)|can't wait|no one else",
-    r"nothing (?:else |at all )?(?:on|planned|scheduled|booked|in (?:the|my) (?:diary|calendar))",
-    r"no (?:other )?(?:plans|meetings|conflicts?|commitments|clashes)|no(?=\s*[,.!])|without fail",
+    rf"(?:no|{_NOT}(?: be)? an?) (?:problem|issue|worr(?:y|ies)|rush|hurry|objection|preference|trouble|difficulty)s?",
+    r"(?:no|not) (?:later|more|longer) th[ae]n|not (?:only|just|sure)|or not|no(?=\s*[,.!])|no matter|without fail",
+    rf"why {_NOT}|\w+n't (?:we|you)|can't wait|{_NOT} (?:mind|forget|hesitate|care|matter|know|miss|already know)",
+    # Two negatives: "I wouldn't say no", "it's not that I can't".
+    rf"{_NOT}(?: \S+){{0,2}} (?:no|bad|averse|against|object|opposed|hate|unavailable|impossible)",
+    rf"(?:not that|{_NOT} see(?: \S+){{0,2}} why)(?: \S+){{0,5}}? {_NOT}",
+    # An empty diary is an offer.
+    r"nothing(?:'s| is)? (?:else |at all )?(?:on|planned|scheduled|booked|against|in (?:it|the diary|my calendar))",
+    rf"(?:no|{_NOT} have m?any) (?:other )?(?:plans|meetings|conflicts?|commitments|clashes|class(?:es)?)",
 )
 _SUPPOSITION = re.compile(r"\b(?:if|unless|in case|whether)\b(?:(?!\b(?:but|then|because|as|since)\b)[^,;:()])*$", re.I)
-_DENIAL = re.compile(
-    r"(?:n['’]t|\bnot|\bnever|\bno longer|\bless|\bno)(?:\s+(?:be|too|so|very|that|as|\w+ly))*\s+$", re.I
-)
+_DENIAL = re.compile(r"(?:n['’]t|not|\bnever|\bno longer|\bless)(?:\s+(?:be|too|so|very|that|as|\w+ly))*\s+$", re.I)
 
 
 @dataclass(frozen=True, slots=True)

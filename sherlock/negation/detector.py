@@ -4,6 +4,7 @@ import re
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 from sherlock.mail.limits import enforce
 from sherlock.negation.cues import Cue, cues
@@ -15,9 +16,10 @@ MAX_SENTENCES = 500
 # Where a sentence turns from an absence to something else.
 _TURN = re.compile(
     r";|\s-+\s|[–—]|\b(?:but|so|however|although|though|otherwise|how about|what about|let['’]?s"
-    r"|(?:can|could|shall|should) (?:we|you)|free|available)\b",
+    r"|(?:can|could|shall|should) (?:we|you)|(?:as|since|because) (?:I|we|s?he)|free|available)\b",
     re.I,
 )
+_RETURN = re.compile(r"\b(?:back|return(?:s|ing)?)\b", re.I)
 _AND = re.compile(r"[\s,]*(?:and|or|nor|&|/)\s*(?:on\s+)?(?:the\s+)?", re.I)
 
 
@@ -29,17 +31,18 @@ class Negation:
     scope: Span
 
 
-def negations(text: str, expressions: Sequence[Span], parse: Parse) -> dict[Span, Negation]:
+def negations(text: str, expressions: Sequence[Span], parse: Parse, away: bool = False) -> dict[Span, Negation]:
     """The negated ones among the relevant `expressions`, which are in text order.
 
-    Only a sentence with an explicit cue and one of the expressions is parsed.
+    Only a sentence with an explicit cue and one of the expressions is parsed. In a notice that the sender is `away`,
+    the day of return is one end of the absence; elsewhere it is an offer.
     """
     cued = list(cued_sentences(text, expressions))
     enforce(len(cued), MAX_SENTENCES, "sentences with both a time and a negation")
     found = {}
     for (start, end), sentence_cues, inside in cued:
         own = {(left - start, right - start): (left, right) for left, right in inside}
-        for span, (cue, (left, right)) in _negated(text[start:end], sentence_cues, list(own), parse).items():
+        for span, (cue, (left, right)) in _negated(text[start:end], sentence_cues, list(own), parse, away).items():
             found[own[span]] = Negation((start + cue.start, start + cue.end), (start + left, start + right))
     return found
 
@@ -52,12 +55,16 @@ def cued_sentences(text: str, expressions: Sequence[Span]) -> Iterator[tuple[Spa
             yield (start, end), found, inside
 
 
-def _negated(text: str, found: list[Cue], expressions: list[Span], parse: Parse) -> dict[Span, tuple[Cue, Span]]:
+def _negated(
+    text: str, found: list[Cue], expressions: list[Span], parse: Parse, away: bool
+) -> dict[Span, tuple[Cue, Span]]:
     parsed: Sentence | None = None
     negated: dict[Span, tuple[Cue, Span]] = {}
     for before, cue in zip([None, *found], found, strict=False):
         if cue.implied:
             reach = _stretch(text, cue)
+            if not away and (back := _RETURN.search(text, cue.end, reach[1])):
+                reach = reach[0], back.start()
             inside = [span for span in expressions if reach[0] <= span[0] < reach[1]]
         else:
             parsed = parsed or parse(text)
@@ -92,7 +99,7 @@ def _scoped(sentence: Sentence, cue: Cue, expressions: list[Span]) -> tuple[Span
 def _with_conjuncts(text: str, inside: list[Span], expressions: list[Span]) -> list[Span]:
     """Adds the times that "and" or "or" joins to a negated one, which parsers often attach elsewhere."""
     joined = set(inside)
-    for left, right in zip(expressions, expressions[1:], strict=False):
+    for left, right in pairwise(expressions):
         if left in joined and _AND.fullmatch(text, left[1], right[0]):
             joined.add(right)
     return sorted(joined)

@@ -33,7 +33,8 @@ class Opinion:
             for number, judged in enumerate(judgement.expressions)
             if judged.role in ("available", "unavailable")
         }
-        found, expressions = negations(message.text, list(relevant), self.parse), list(judgement.expressions)
+        found = negations(message.text, list(relevant), self.parse, away=judgement.intent == "away")
+        expressions = list(judgement.expressions)
         for span, number in relevant.items():
             expressions[number] = self._revised(expressions[number], found.get(span))
         return replace(judgement, expressions=tuple(expressions))

@@ -1,29 +1,16 @@
 """The scope of an explicit cue, from both parses (the paper's section 3 and appendix B)."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import takewhile
 
 from sherlock.syntax.sentence import Sentence
 
 _SUBJECTS = ("nsubj", "nsubjpass", "csubj", "expl")
 _WIDE = (*_SUBJECTS, "npadvmod", "aux", "auxpass")
-_PREPOSITIONS = frozenset(
-    {
-        "except",
-        "excepting",
-        "excluding",
-        "without",
-        "instead",
-        "rather",
-        "other",
-        "apart",
-        "aside",
-        "with",
-        "barring",
-        "but",
-        "bar",
-    }
+# The first words of the cues that act as prepositions.
+_PREPOSITION = re.compile(
+    r"except(?:ing)?|excluding|with(?:out)?|instead|rather|other|apart|aside|bar(?:ring)?|but", re.I
 )
 _ADVERBS = frozenset({"not", "n't", "nt", "never"})
 _ARGUMENTS = frozenset({*_SUBJECTS, "dobj", "attr", "acomp", "oprd", "advmod"})
@@ -46,14 +33,15 @@ def scope(sentence: Sentence, cue: Sequence[int]) -> Scope:
         return Scope(governor, _narrow(sentence, cue[-1], governor), ())
     governor = _governor(sentence, cue[-1])
     narrow = _narrow(sentence, cue[-1], governor)
-    return Scope(governor, narrow, tuple(sorted(_wide(sentence, governor, cue[0]) - {*cue, *narrow})))
+    wide, end = _wide(sentence, governor, cue[0]) - {*cue, *narrow}, _turn(sentence, cue[-1])
+    return Scope(governor, narrow, tuple(number for number in sorted(wide) if number < end))
 
 
 def _negates_a_phrase(sentence: Sentence, cue: Sequence[int]) -> bool:
     """Whether the cue is a preposition, or a "not" with no verb ("but not Monday"). Neither reaches a subject."""
     first = sentence.words[cue[0]]
     if first.text.lower() != "not":
-        return first.text.lower() in _PREPOSITIONS
+        return bool(_PREPOSITION.fullmatch(first.text))
     near = sentence.words[max(cue[0] - 2, 0) : cue[0] + 2]
     opens = cue[0] == 0 or sentence.words[cue[0] - 1].tag in (",", "CC", "-LRB-", ":")
     return opens or not any(word.tag.startswith(("VB", "MD")) for word in near)
@@ -76,26 +64,19 @@ def _governor(sentence: Sentence, cue: int) -> int:
 
 
 def _narrow(sentence: Sentence, cue: int, governor: int) -> tuple[int, ...]:
-    """What follows the cue in the constituent that holds it and its governor, less the clauses that stand apart."""
+    """What follows the cue in the constituent that holds it and its governor, less adverbial clauses."""
     following = min(cue + 1, len(sentence.words) - 1)
     constituent = sentence.tree.around(min(cue, governor), max(following, governor))
-    pruned = set().union(*(sentence.subtree(head) for head in _other_clauses(sentence, cue, governor)))
-    clause = takewhile(
-        lambda number: sentence.words[number].text.lower() not in _TURNS, range(cue + 1, constituent.words.stop)
-    )
-    return tuple(number for number in clause if number not in pruned and sentence.words[number].text[-1].isalnum())
+    after = range(cue + 1, min(constituent.words.stop, _turn(sentence, cue)))
+    clauses = (sentence.subtree(number) for number in after if sentence.words[number].relation == "advcl")
+    pruned = set().union(*(clause for clause in clauses if governor not in clause))
+    return tuple(number for number in after if number not in pruned and sentence.words[number].text[-1].isalnum())
 
 
-def _other_clauses(sentence: Sentence, cue: int, governor: int) -> list[int]:
-    """The heads of the adverbial clauses after the cue, and of the clauses that only stand beside its own."""
-    above = {governor}
-    while (governor := sentence.words[governor].head) not in above:
-        above.add(governor)
-    heads = []
-    for number, word in enumerate(sentence.words[cue + 1 :], cue + 1):
-        if word.relation == "advcl" and number not in above:
-            heads.append(number)
-    return heads
+def _turn(sentence: Sentence, cue: int) -> int:
+    """The first "but" or the like after the cue. No scope passes it, whatever the parsers attach there."""
+    words = sentence.words
+    return next((number for number in range(cue + 1, len(words)) if words[number].text.lower() in _TURNS), len(words))
 
 
 def _wide(sentence: Sentence, governor: int, cue: int) -> set[int]:

@@ -48,7 +48,8 @@ def install_benepar_model(treebank: Path) -> None:
     if not treebank.exists():
         sys.exit(f"That failed, and there is no treebank at {treebank}. Name one: make syntax TREEBANK=FOLDER")
     print(f"That failed. Training a small parser from {treebank}.", flush=True)
-    if subprocess.run([sys.executable, "-m", "sherlock", "train-parser", str(treebank)]).returncode:
+    command = [sys.executable, "-m", "sherlock", "train-parser", "--out", str(TRAINED_PARSER), str(treebank)]
+    if subprocess.run(command).returncode:
         sys.exit(1)
 
 

@@ -3,6 +3,7 @@
 import re
 import warnings
 from contextlib import AbstractContextManager, suppress
+from pickle import UnpicklingError
 from typing import Any
 
 from sherlock.errors import SherlockError
@@ -75,7 +76,7 @@ def _load_benepar(names: list[str]) -> Any:
     import benepar
 
     for name in names:
-        with suppress(LookupError, OSError, ValueError, AttributeError):
+        with suppress(LookupError, OSError, ValueError, AttributeError, RuntimeError, UnpicklingError):
             return benepar.Parser(name, language_code="en")
     raise SherlockError(
         f"The benepar model {names[0]!r} can't be loaded. Run `make syntax`, or name another in SHERLOCK_BENEPAR_MODEL."

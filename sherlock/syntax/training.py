@@ -87,6 +87,4 @@ def _untrained(examples: Sequence[Example], encoder: str) -> ChartParser:
     try:
         return ChartParser({"UNK": 0}, {label: number for number, label in enumerate(labels)}, None, shape)
     except OSError as error:
-        raise SherlockError(
-            f"The encoder {encoder!r} is neither a folder nor a model that can be downloaded."
-        ) from error
+        raise SherlockError(f"The encoder {encoder!r} is no folder, and can't be downloaded.") from error

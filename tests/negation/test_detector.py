@@ -30,6 +30,9 @@ def negated(text, parse=written):
         "I’m not too busy on Monday.",
         "If Monday doesn't work, say so.",
         "I wouldn't mind Monday.",
+        "I wouldn't say no to Monday.",
+        "It's not that I can't do Monday.",
+        "Shouldn't we meet on Monday?",
         "A notable Monday in November.",
     ],
 )
@@ -48,6 +51,11 @@ def test_lookalikes_are_no_cues(sentence):
 )
 def test_an_implied_cue_takes_its_sentence_without_a_parse(text, wanted):
     assert negated(text, parse=None) == wanted
+
+
+def test_the_day_of_return_is_negated_only_in_a_notice_of_absence():
+    text = "I am away from Monday and back on Friday."
+    assert [len(negations(text, days(text), None, away)) for away in (False, True)] == [1, 2]
 
 
 def test_only_sentences_with_a_cue_and_an_expression_are_parsed():

@@ -39,7 +39,7 @@ def test_spacy_falls_back_to_conda_forge_once(offline, tmp_path):
 def test_benepar_falls_back_to_training(offline, tmp_path):
     install.install_benepar_model(tmp_path)
     download, training = offline
-    assert "benepar_en3" in download and training.endswith(f"train-parser {tmp_path}")
+    assert "benepar_en3" in download and "train-parser" in training and training.endswith(str(tmp_path))
 
 
 def test_a_missing_treebank_is_named(offline, tmp_path):

@@ -1,0 +1,1 @@
+"""The tables of both papers, on the data that we have."""
