@@ -24,7 +24,7 @@ from webhook.context import service
 blueprint = Blueprint("users", __name__, url_prefix="/users")
 blueprint.add_app_template_filter(describe_calendar)
 blueprint.add_app_template_global(preferences_of)
-blueprint.add_app_template_global(tuple(calendar.day_abbr), "weekdays")
+blueprint.context_processor(lambda: {"weekdays": calendar.day_abbr[:]})
 
 _ADDRESS_LISTS = ("aliases", "assistants")
 _OPTIONAL = ("locale", "holidays")
