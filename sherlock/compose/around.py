@@ -17,7 +17,7 @@ _ONCE_BACK = cue("(?:when|once|after|upon) (?:i|we|he|she|my|our)(?:'m| am| get|
 _MEETING = cue(
     r"meet\w*|talk|call|chat|speak|discuss|visit|catch up|touch base|get together|sit down|lunch|coffee|see you",
     "connect|sync|free|available|around|open|clear|fine|works?|good|great|date|time|anytime|anything|sometime",
-    "schedule|do (?:it|this|something)",
+    "something|pick|find|try|book|schedule|do (?:it|this|something)",
 )
 _FREE = either("free|open|clear|fine|flexible|good|available|works?|ok(?:ay)?")
 _OTHERWISE = cue(

@@ -59,7 +59,7 @@ def anchor(draft: Draft, thread: Thread, mention: Mention, before: Sequence[Ment
 
 def _passing(draft: Draft, mention: Mention) -> list[Mention]:
     """The last time that was named before the mention without bearing on the meeting itself."""
-    expression = draft.last_day_before(mention.start)
+    expression = draft.last_time_before(mention.start)
     return [Mention.of(expression, "irrelevant")] if expression else []
 
 

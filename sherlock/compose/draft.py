@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from datetime import date, datetime, time, timedelta
 from typing import Literal
 
+from sherlock.compose.mending import mended
 from sherlock.compose.wording import Wording
 from sherlock.grammar import Expression
 from sherlock.grammar import tree as t
@@ -120,11 +121,12 @@ class Draft:
     """
 
     def __init__(self, message: Message, judgement: Judgement) -> None:
-        self.message, self.judgement, self.intent = message, judgement, judgement.intent
+        self.message, self.intent = message, judgement.intent
         self.zone = zone_named(message.timezone)
         self.today = message.sent.date()
         self.now = message.sent.replace(tzinfo=self.zone)
         self.words = Wording(message.text, ((j.expression.start, j.expression.end) for j in judgement.expressions))
+        self.judgement = mended(judgement, self.words)
         asked = message.earlier[-1].timezone if message.earlier else None
         self.context = Context(message.sent, message.timezone, message.locale, your_timezone=asked)
         self.mentions: list[Mention] = []
@@ -184,12 +186,19 @@ class Draft:
         left, right = (one, other) if one.start < other.start else (other, one)
         return self.words.gap(left.end, right.start)
 
-    def last_day_before(self, offset: int) -> Expression | None:
-        """The nearest expression before an offset that names a day or a clock time by itself, whatever its role."""
+    def last_time_before(self, offset: int) -> Expression | None:
+        """The nearest expression before an offset that can be pointed at, whatever its role."""
         judged = self.judgement.expressions
         index = bisect_left(judged, offset, key=lambda j: j.expression.start)
         nearby = (j.expression for j in reversed(judged[max(index - NEARBY, 0) : index]))
-        return next((e for e in nearby if (facets(e.tree).day or e.kind == "clock") and not points_back(e.tree)), None)
+        return next(
+            (
+                e
+                for e in nearby
+                if (facets(e.tree).day or e.kind in ("clock", "bound", "week")) and not points_back(e.tree)
+            ),
+            None,
+        )
 
     def add(self, mentions: Sequence[Mention]) -> None:
         """Put further mentions in their places."""

@@ -5,13 +5,10 @@ from dataclasses import replace
 from itertools import pairwise
 
 from sherlock.compose.draft import Draft, Mention
+from sherlock.compose.wording import JOINER
 from sherlock.grammar import tree as t
 from sherlock.grammar.facets import facets
 
-_JOINER = re.compile(
-    r"\.?[ \t]*(?:[,&/+]|\b(?:or|and|nor)\b)"
-    r"(?:[\s,&/]|\b(?:or|and|nor|on|at|the|either|maybe|possibly|perhaps|even|else|also|from|in|during)\b)*"
-)
 _WHOLE_DAY = re.compile(r"\b(?:all|whole|entire|any ?time)\b")
 
 
@@ -25,7 +22,7 @@ def gather(draft: Draft) -> None:
 
 def _joined(draft: Draft, left: Mention, right: Mention) -> bool:
     """Whether the words between two mentions make a list of them."""
-    return _JOINER.fullmatch(draft.gap(left, right).replace("\n", " ")) is not None
+    return JOINER.fullmatch(draft.gap(left, right).replace("\n", " ")) is not None
 
 
 def share(draft: Draft) -> None:

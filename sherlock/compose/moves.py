@@ -26,7 +26,7 @@ def shift(draft: Draft) -> None:
     """Read a length of time as the distance that a meeting moves, where no new time is named."""
     if draft.intent != "move" and not (draft.intent == "propose" and draft.message.earlier):
         return
-    if any(mention.days or mention.clocked for mention in draft.live("available")):
+    if any((m.days or m.clocked) and not points_back(m.tree) for m in draft.live("available")):
         return
     for judged in draft.judgement.expressions:
         expression = judged.expression

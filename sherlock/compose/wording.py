@@ -66,3 +66,7 @@ def cue(*alternatives: str, then: str = "") -> re.Pattern[str]:
 
 ALTERNATIVE = cue("or|otherwise|else|if not|failing that|alternatively|instead")
 EXCEPTION = cue("except|exception|apart from|other than|aside from|besides|bar|save|unless|only")
+JOINER = re.compile(
+    r"\.?[ \t]*(?:[,&/+]|\b(?:or|and|nor)\b)"
+    r"(?:[\s,&/]|\b(?:or|and|nor|on|at|the|either|maybe|possibly|perhaps|even|else|also|from|in|during)\b)*"
+)

@@ -116,3 +116,17 @@ def test_a_new_time_takes_the_old_day():
         "Thu 4 @10:00",
         (),
     )
+
+
+@pytest.mark.parametrize(
+    ("text", "roles"),
+    [
+        ("I'm busy {u:Friday 9-10}, {u:11-12}, {a:2-3}.", "uuu"),
+        ("{a:Thursday}, {a:Friday} or Monday?", "aaa"),
+        ("Not {u:the 14th}, {a:the 16th}.", "ua"),
+        ("I'm out {u:Thursday} and {u:Friday}, {a:Monday} works.", "uua"),
+        ("Yep, just not {a:Thursday} or {a:Friday}.", "uu"),
+    ],
+)
+def test_a_list_has_one_role(text, roles):
+    assert "".join(entity.role[0] for entity in read(text).entities) == roles
