@@ -205,32 +205,32 @@ def upgrade() -> None:
         "jobs",
         ["id"],
         unique=False,
-        sqlite_where=sa.text("state IN ('retrying', 'failed', 'held')"),
-        postgresql_where=sa.text("state IN ('retrying', 'failed', 'held')"),
+        sqlite_where=sa.text("(state IN ('retrying', 'failed', 'held')) IS TRUE"),
+        postgresql_where=sa.text("(state IN ('retrying', 'failed', 'held')) IS TRUE"),
     )
     op.create_index(
         "ix_jobs_stuck_cause",
         "jobs",
         ["cause", "id"],
         unique=False,
-        sqlite_where=sa.text("state IN ('retrying', 'failed', 'held')"),
-        postgresql_where=sa.text("state IN ('retrying', 'failed', 'held')"),
+        sqlite_where=sa.text("(state IN ('retrying', 'failed', 'held')) IS TRUE"),
+        postgresql_where=sa.text("(state IN ('retrying', 'failed', 'held')) IS TRUE"),
     )
     op.create_index(
         "ix_jobs_stuck_stage",
         "jobs",
-        ["stage", "state"],
+        ["stage", "id", "state"],
         unique=False,
-        sqlite_where=sa.text("state IN ('retrying', 'failed', 'held')"),
-        postgresql_where=sa.text("state IN ('retrying', 'failed', 'held')"),
+        sqlite_where=sa.text("(state IN ('retrying', 'failed', 'held')) IS TRUE"),
+        postgresql_where=sa.text("(state IN ('retrying', 'failed', 'held')) IS TRUE"),
     )
     op.create_index(
         "ix_jobs_stuck_state",
         "jobs",
         ["state", "id"],
         unique=False,
-        sqlite_where=sa.text("state IN ('retrying', 'failed', 'held')"),
-        postgresql_where=sa.text("state IN ('retrying', 'failed', 'held')"),
+        sqlite_where=sa.text("(state IN ('retrying', 'failed', 'held')) IS TRUE"),
+        postgresql_where=sa.text("(state IN ('retrying', 'failed', 'held')) IS TRUE"),
     )
     op.create_table(
         "raw_mail",
