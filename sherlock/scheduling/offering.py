@@ -115,7 +115,8 @@ def _block(rule: Rule, organizer: Person) -> str:
 
 def _setback(situation: Situation) -> str:
     """Why those who have answered are asked again. It names nobody's calendar."""
-    wanted = {start for person in situation.people if person.spoke for start in situation.stances[person.email].picks}
+    latest = [guest for guest in situation.people[1:] if guest.spoke] or situation.people
+    wanted = {start for person in latest for start in situation.stances[person.email].picks}
     causes = [{rule.cause for rule in slots.objections(situation, start)} for start in wanted]
     if causes and all("past" in found for found in causes):
         return "Sorry, that time has already passed."

@@ -11,7 +11,7 @@ from sherlock.scheduling.assent import is_undecided, yes_or_no
 from sherlock.scheduling.meeting import Heard, Meeting, Person, Round, Statement
 from sherlock.scheduling.people import recipients
 from sherlock.scheduling.wording import gist
-from sherlock.windows import Window, offers, union
+from sherlock.windows import Window, offers, subtract, union
 
 WHICH = "The reply agrees, but not to one of the times."
 _BROAD = timedelta(days=3)
@@ -51,6 +51,9 @@ def understand(meeting: Meeting, writer: Person, mail: Mail, reading: Reading, s
     if cues.says_cancel(text, meeting.assistant.name) and not _words(reading, "available"):
         return Heard("cancel", blank)
     doubt = (" ".join(reading.review_reasons) or "The message is unclear.") if reading.needs_review else ""
+    if meeting.negotiating and meeting.organizer.statements and reading.intent == "move":
+        # While a time is being sought, it makes no difference whether the writer moves or proposes.
+        doubt = "" if all("means to move" in reason for reason in reading.review_reasons) else doubt
     said = _stated(blank, reading, text)
     heard = Heard(reading.intent, said, reading.duration_minutes, reading.rrule, doubt, puzzle_in(reading))
     offer = round_answered(meeting, writer, mail.in_reply_to)
@@ -79,6 +82,10 @@ def _stated(blank: Statement, reading: Reading, text: str) -> Statement:
     if reading.intent in ("none", "cancel"):
         return blank
     available = reading.available
+    offered = [entity for entity in reading.entities if entity.role == "available"]
+    if cues.ONLY.search(text) and offered and all(entity.timex.type == "DATE" for entity in offered):
+        # The reader takes "Monday" for the option on that day, but "only Monday" speaks of the whole day.
+        available = subtract(union(_whole_day(w) if w.exact else w for w in available), reading.unavailable)
     # "Afternoons are best" doesn't take back "not Wednesday", but an offer that names its days does.
     span = available[-1].end - available[0].start if available else timedelta()
     named_singly = len(available) <= len(_words(reading, "available")) or all(window.exact for window in available)
@@ -91,6 +98,11 @@ def _stated(blank: Statement, reading: Reading, text: str) -> Statement:
         lifts=not broad or bool(cues.REOPENS.search(text)),
         summary=gist(text, [e for e in reading.entities if reading.intent != "move" or e.timex.type != "DURATION"]),
     )
+
+
+def _whole_day(window: Window) -> Window:
+    midnight = window.start.replace(hour=0, minute=0, second=0)
+    return Window(midnight, midnight + timedelta(days=1), rank=window.rank)
 
 
 def _words(reading: Reading, role: Role) -> list[str]:

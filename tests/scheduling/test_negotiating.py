@@ -95,6 +95,15 @@ def test_different_picks_are_reconciled(office, ann, bob, cat):
     assert office.booking.start == first[1]
 
 
+def test_guests_with_no_day_in_common_go_to_the_organizer(office, ann, bob, cat):
+    ann.sends(REQUEST, to=[bob, cat])
+    letter = bob.last
+    bob.replies("I can only do {a:Monday}.")
+    cat.replies("I can only do {a:Tuesday}.", answering=letter)
+    assert "both the times Bob gave (Monday) and the times Cat gave (Tuesday)" in ann.last.text
+    assert (len(bob.inbox), office.constraints["state"]) == (1, "conflict")
+
+
 def test_a_number_means_the_list_that_was_answered(office, ann, bob, cat):
     ann.sends(REQUEST, to=[bob, cat])
     letter = cat.last
