@@ -22,7 +22,7 @@ NEARBY = 12  # How many mentions on either side can lend a day. The bound keeps 
 
 Guess = Literal[
     "today", "distant_day", "several_days", "subject", "shared_time", "frame", "meal", "exception", "return",
-    "role", "reply", "same_weekday", "dropped",
+    "reply", "same_weekday", "dropped",
 ]  # fmt: skip
 
 
@@ -191,14 +191,8 @@ class Draft:
         judged = self.judgement.expressions
         index = bisect_left(judged, offset, key=lambda j: j.expression.start)
         nearby = (j.expression for j in reversed(judged[max(index - NEARBY, 0) : index]))
-        return next(
-            (
-                e
-                for e in nearby
-                if (facets(e.tree).day or e.kind in ("clock", "bound", "week")) and not points_back(e.tree)
-            ),
-            None,
-        )
+        named = (e for e in nearby if facets(e.tree).day or e.kind in ("clock", "bound", "week"))
+        return next((e for e in named if not points_back(e.tree)), None)
 
     def add(self, mentions: Sequence[Mention]) -> None:
         """Put further mentions in their places."""

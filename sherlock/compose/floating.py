@@ -89,14 +89,10 @@ class Setting:
         """In "I'm out until the 15th. Tuesday?" the Tuesday comes after the absence."""
         draft, mention = self.draft, self.mention
         away = next((m for m in self.before if m.role == "unavailable" and m.timeless and len(m.dates) > 1), None)
-        late = any(isinstance(n, t.DayPart) and n.name in ("evening", "night") for n in t.walk(mention.tree))
-        if (
-            away is None
-            or (late and not away.bounds)
-            or mention.role != "available"
-            or not isinstance(mention.days, t.Weekday)
-        ):
+        if away is None or mention.role != "available" or not isinstance(mention.days, t.Weekday):
             return []
+        if not away.bounds and {t.DayPart("evening"), t.DayPart("night")} & set(t.walk(mention.tree)):
+            return []  # A busy week leaves its evenings free.
         begun = away.dates[0] <= draft.today + DAY or _AFTERWARDS.search(draft.words.after(mention.end)[:20])
         blocked = _next_matching(days, draft.today + DAY) in away.dates
         return self._first(days, away.dates[-1] + DAY) if begun and blocked else []

@@ -9,6 +9,8 @@ from sherlock.compose.wording import JOINER, Wording, cue
 from sherlock.judgement import Judged, Judgement
 from sherlock.reading import Role
 
+LEAST_SCORE = 0.25
+
 _CANNOT = "(?:just |really )?(?:can't|cant|cannot|can not|won't be able to)"
 _REFUSING = cue(f"(?:i|we|he|she|sorry|^) ?{_CANNOT} (?:do|make|manage)(?: it)?", then="(?: on| at)? $")
 _BARE_NO = re.compile(r"(?:^|, |just |but )(?:no|not)(?: on)? $")
@@ -22,16 +24,31 @@ _NO_TIMES = ("duration", "long_duration", "now", "past", "recurrence", "year")
 
 
 def mended(judgement: Judgement, words: Wording) -> Judgement:
-    """The judgement with one role for each list, and with plain refusals held."""
-    if all(judged.role == "irrelevant" for judged in judgement.expressions):
+    """The judgement with a time for its meeting, one role for each list, and plain refusals held."""
+    judged = _with_a_time(judgement)
+    if all(item.role == "irrelevant" for item in judged):
         return judgement
     expressions: list[Judged] = []
-    for run in map(_agreed, _lists(judgement.expressions, words)):
-        refused = run[0].role == "available" and _plainly_refused(
-            words, run[0].expression.start, run[-1].expression.end
-        )
-        expressions += [replace(judged, role="unavailable") for judged in run] if refused else run
+    for run in map(_agreed, _lists(judged, words)):
+        start, end = run[0].expression.start, run[-1].expression.end
+        refused = run[0].role == "available" and _plainly_refused(words, start, end)
+        expressions += [replace(item, role="unavailable") for item in run] if refused else run
     return replace(judgement, expressions=tuple(expressions))
+
+
+def _with_a_time(judgement: Judgement) -> Sequence[Judged]:
+    """A message that arranges something most likely says when, so its best candidate needs less of a score."""
+    judged = judgement.expressions
+    if judgement.intent in ("none", "cancel", "move") or any(
+        item.role not in ("irrelevant", "duration") for item in judged
+    ):
+        return judged
+    times = (item for item in judged if item.role == "irrelevant" and item.expression.kind not in _NO_TIMES)
+    best = max(times, key=lambda item: item.score, default=None)
+    if best is None or best.score < LEAST_SCORE or best.certainty == 1:
+        return judged
+    role: Role = "unavailable" if judgement.intent == "away" else "available"
+    return [replace(item, role=role, certainty=item.score) if item is best else item for item in judged]
 
 
 def _plainly_refused(words: Wording, start: int, end: int) -> bool:

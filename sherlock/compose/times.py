@@ -121,7 +121,20 @@ class _Hosts:
         if busy and not mention.habitual and (mention.role == "available" or busy[0].time):
             self._draft.guesses.add("distant_day")
             return busy
-        return []
+        return self._in_passing(mention)
+
+    def _in_passing(self, mention: Mention) -> list[Mention]:
+        """A day still to come that the sentence or the one before names, though the model saw no bearing in it."""
+        draft = self._draft
+        expression = draft.last_time_before(mention.start)
+        if expression is None or mention.habitual or draft.words.sentence(expression.start) < mention.sentence - 1:
+            return []
+        day = Mention.of(expression, "irrelevant")
+        if day.days is None or expression.kind == "past":
+            return []
+        draft.set_days(day, day.days)
+        draft.guesses.add("distant_day")
+        return [day] if len(day.dates) == 1 and day.dates[0] > draft.today else []
 
 
 def _with_like_peers(host: Mention) -> list[Mention]:

@@ -179,3 +179,12 @@ def test_any_mix_of_roles_gives_merged_windows_that_do_not_overlap(text, intent,
     reading = read(text, intent, earlier=earlier, subject="Re: Thursday at 3")
     assert union(reading.available) == reading.available
     assert not intersect(stretches(reading.available), stretches(reading.unavailable))
+
+
+@pytest.mark.parametrize(
+    ("intent", "score", "offered"), [("propose", 0.4, "Fri 5"), ("propose", 0.1, ""), ("none", 0.4, "")]
+)
+def test_a_request_for_a_meeting_takes_its_likeliest_time(intent, score, offered):
+    message, judgement = judged("Could we talk Friday?", intent)
+    doubted = tuple(replace(item, score=score, certainty=1 - score) for item in judgement.expressions)
+    assert shown(compose(message, replace(judgement, expressions=doubted), pytest.fail, TRUSTING).available) == offered
