@@ -38,7 +38,9 @@ def with_roles(service: Service, read: ReadMail, intent: Intent, roles: Sequence
         replace(composed.get(e.start, e), text=e.text, role=chosen[e.start], score=e.score, cue=e.cue, scope=e.scope)
         for e in old.entities
     )
-    return replace(new, entities=tuple(entities))
+    if intent == "none":  # Composition takes a plain answer for one, whatever the intent.
+        new = replace(new, available=(), unavailable=(), evidence=())
+    return replace(new, intent=intent, entities=tuple(entities))
 
 
 def with_windows(reading: Reading, available: Sequence[Window], unavailable: Sequence[Window], zone: str) -> Reading:

@@ -129,3 +129,21 @@ def test_corrections_export_as_labelled_mail_for_training(office, review, ann, b
     assert (record["intent"], record["sent"][:13], record["timezone"]) == ("propose", "2027-03-02T09", ann.zone)
     right = marked.read(MISREAD.replace("a:Wed", "u:Wed")).to_json() | {"id": record["id"]}
     assert score([json.loads(printed)], [right])["understood"] == 1
+
+
+def test_a_guests_unclear_yes_is_settled_by_the_window_that_the_admin_gives(office, admin, ann, bob):
+    ann.sends(REQUEST, to=[bob])
+    chosen = bob.last.options[1]
+    bob.replies("Yes, sounds good.", intent="fix")
+    admin.open(admin.open("/admin/review").link(".title"))
+    admin.press("Release", kind="exact", start=f"{chosen:%Y-%m-%dT%H:%M}", end="")
+    assert (published(office)["status"], office.booking.start) == ("booked", chosen)
+
+
+def test_the_admins_word_on_the_intent_stands_even_for_a_plain_answer(admin, ann, bob):
+    ann.sends(REQUEST, to=[bob])
+    bob.replies("The second one.", intent="fix", review="Unclear.")
+    admin.open(admin.open("/admin/review").link(".title"))
+    assert admin.texts(".week td.exact") == ["Set start"]
+    admin.press("Update the result", intent="none")
+    assert (admin.values("intent"), admin.texts(".week")) == (["none"], [])
