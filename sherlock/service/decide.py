@@ -104,7 +104,7 @@ def _open(service: Service, job: Job, mail: Mail, read: ReadMail, user: User | N
 
 
 def _unverified(sender: str, read: ReadMail) -> Hold:
-    return Hold(f"The sender {sender} is not verified. {read.verdict.reason}", "unverified")
+    return Hold(f"{read.verdict.reason} It claims to be from {sender}.", "unverified")
 
 
 def _counts(service: Service, job: Job, thread: Thread, sender: str, read: ReadMail) -> bool:

@@ -22,7 +22,7 @@ blueprint = Blueprint("review", __name__, url_prefix="/review")
 @blueprint.get("")
 def show() -> str:
     with service().read() as db:
-        entries = queue.listed(db, state="held", cause="review", before=after_number(), limit=PAGE + 1)
+        entries = queue.listed(db, cause="review", before=after_number(), limit=PAGE + 1)
     return render_template("admin/reviews.html", page=page(entries, PAGE, lambda entry: entry.id))
 
 
@@ -78,7 +78,7 @@ def _release(job_id: int, read: ReadMail, reading: Reading) -> ResponseReturnVal
     readings.release(service(), job_id, g.admin, None if reading == read.reading else reading)
     flash(f"Released job {job_id}.")
     with service().read() as db:
-        following = queue.listed(db, state="held", cause="review", before=job_id, limit=1)
+        following = queue.listed(db, cause="review", before=job_id, limit=1)
     return redirect(url_for(".edit", job_id=following[0].id) if following else url_for(".show"), 303)
 
 
