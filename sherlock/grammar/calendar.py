@@ -5,29 +5,30 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from datetime import date, timedelta
 
-from sherlock.grammar import feasts, zones
 from sherlock.grammar import tree as t
+from sherlock.grammar import zones
 from sherlock.grammar.days import (
     DAY,
     SATURDAY,
     Days,
     add_months,
     add_workdays,
+    around,
     existing,
     hull,
     one_day,
     pick,
     share,
     shifted,
+    stretch,
     unit_around,
 )
 from sherlock.grammar.facets import breadth, completed, facet
 from sherlock.grammar.problems import Problem, UnresolvedError
 from sherlock.grammar.recurrence import occurrences, with_weekdays
+from sherlock.grammar.yearly import named_runs
 
 RECENT_DAYS = 45  # Looking ahead, a date that passed this lately is still that one, and not next year's.
-_SEASON_MONTHS = {"spring": 3, "summer": 6, "autumn": 9, "winter": 12}
-_SOUTHERN = frozenset(("AU", "NZ", "ZA", "AR", "CL", "BR"))
 _WEEK = timedelta(7)
 
 
@@ -86,13 +87,13 @@ class Calendar:
             case t.Offset():
                 return self._offset(node, frame)
             case t.Stretch():
-                return self._stretch(node)
+                return stretch(node, self.today, self.country)
             case t.Part():
                 return self._part(node, frame)
             case t.Nth():
                 return self._nth(node, frame)
             case t.Around(unit, day):
-                return self._around(unit, self.run(day, frame).start)
+                return around(unit, self.run(day, frame).start)
             case t.Range():
                 return self._range(node, frame)
             case t.Bound():
@@ -178,21 +179,15 @@ class Calendar:
         return (fitting or [chosen])[0].start
 
     def _named(self, node: t.Named, frame: Days | None) -> Days:
-        years = self._years(frame)
-        if node.unit == "month":
-            runs = [unit_around(date(year, int(node.name), 1), "month") for year in years]
-        elif node.unit == "season":
-            month = (_SEASON_MONTHS[node.name] + 6 * (self.country in _SOUTHERN) - 1) % 12 + 1
-            starts = [date(year, month, 1) for year in years]
-            runs = [Days(start, add_months(start, 3), node.name) for start in starts]
-        else:
-            days = [day for year in years for day in feasts.holiday_dates(node.name, year, self.country)]
-            runs = [one_day(day) for day in days]
-            if node.name == "the holidays":
-                runs = [Days(day, day + timedelta(feasts.HOLIDAY_SEASON_DAYS)) for day in days]
+        runs = named_runs(node, self._years(frame), self.country)
         if frame and frame.unit == "year":
             runs = [run for run in runs if run.start in frame] or runs
-        return self._choose(runs, node.which, frame)
+        chosen = self._choose(runs, node.which, frame) if runs else None
+        passed = chosen and chosen.end <= self.today and self.direction > 0 and node.which != "last"
+        year = frame.start.year if frame else self.today.year + bool(passed)
+        if chosen is None or all(run.start.year != year for run in runs):
+            raise UnresolvedError(f"its date in {year} is not known")
+        return chosen
 
     def _period(self, node: t.Period) -> Days:
         base = self.today
@@ -213,16 +208,6 @@ class Calendar:
             unit = "week" if node.length.unit == "fortnight" else node.length.unit
             return unit_around(day, unit) if not node.length.plus else one_day(day)
         return replace(base, start=day, end=day + (base.end - base.start))
-
-    def _stretch(self, node: t.Stretch) -> Days:
-        length = node.length
-        if node.sign < 0:
-            return Days(shifted(self.today, length, -1, self.country), self.today + DAY)
-        if length.unit == "workday" or (length.unit == "day" and length.amount <= 3):
-            country = self.country if length.unit == "workday" else None
-            last = add_workdays(self.today, max(round(length.amount), 1), country)
-            return Days(self.today + DAY, last + DAY, "workdays")
-        return Days(self.today + DAY, shifted(self.today, length, 1, self.country) + DAY)
 
     def _part(self, node: t.Part, frame: Days | None) -> Days:
         framed = frame and node.of == t.Period(frame.unit)
@@ -250,11 +235,6 @@ class Calendar:
         else:
             whole = self.run(node.of, frame)
         return self._choose(pick(node, whole), None, None)
-
-    def _around(self, unit: str, day: date) -> Days:
-        starts_next = unit == "week" and day.weekday() == 6
-        ends_last = unit == "weekend" and day.weekday() == 0
-        return unit_around(day, unit, starts_next - ends_last)
 
     def _range(self, node: t.Range, frame: Days | None) -> Days:
         start = self.run(completed(node.start, node.end), frame)

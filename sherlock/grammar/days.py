@@ -6,7 +6,7 @@ from datetime import date, timedelta
 
 from sherlock.grammar.feasts import public_holidays
 from sherlock.grammar.problems import UnresolvedError
-from sherlock.grammar.tree import DAYS, MINUTES, MONTHS, Duration, Nth, Weekday
+from sherlock.grammar.tree import DAYS, MINUTES, MONTHS, Duration, Nth, Stretch, Weekday
 
 DAY = timedelta(1)
 SATURDAY = 5
@@ -154,3 +154,21 @@ def pick(node: Nth, whole: Days) -> list[Days]:
     if len(picked) > 1 and node.unit in ("week", "workday"):
         return [replace(hull(picked), unit="workdays")]
     return [hull(picked)] if picked else []
+
+
+def around(unit: str, day: date) -> Days:
+    """The week or weekend of a day. A Sunday opens the next week, and a Monday closes the last weekend."""
+    starts_next = unit == "week" and day.weekday() == 6
+    ends_last = unit == "weekend" and day.weekday() == 0
+    return unit_around(day, unit, starts_next - ends_last)
+
+
+def stretch(node: Stretch, today: date, country: str) -> Days:
+    """The days that follow today, or lead up to it."""
+    length = node.length
+    if node.sign < 0:
+        return Days(shifted(today, length, -1, country), today + DAY)
+    if length.unit == "workday" or (length.unit == "day" and length.amount <= 3):
+        last = add_workdays(today, max(round(length.amount), 1), country if length.unit == "workday" else None)
+        return Days(today + DAY, last + DAY, "workdays")
+    return Days(today + DAY, shifted(today, length, 1, country) + DAY)

@@ -1,5 +1,6 @@
 """The dates of holidays. The `holidays` package is slow to load, so it is asked only about those that move."""
 
+import warnings
 from collections.abc import Mapping
 from datetime import date, timedelta
 from functools import lru_cache
@@ -56,7 +57,10 @@ def public_holidays(country: str, year: int) -> Mapping[date, str]:
     import holidays
 
     try:
-        days = holidays.country_holidays(country, _SUBDIVISIONS.get(country), year, language="en_US")
+        with warnings.catch_warnings():
+            # Its tables of Hindu feasts cover some years only. The calendar reports a date that is missing.
+            warnings.filterwarnings("ignore", "Requested Holidays are available only", UserWarning)
+            days = holidays.country_holidays(country, _SUBDIVISIONS.get(country), year, language="en_US")
     except NotImplementedError:
         return {}
     return {day: name.lower() for day, name in sorted(days.items())}

@@ -95,6 +95,14 @@ def test_problems_have_reasons(phrase, kind, words):
     assert words in problem.reason
 
 
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("sent", [datetime(2035, 12, 20), datetime(2036, 3, 2), datetime(2040, 3, 2)])
+def test_a_feast_past_the_tables_is_reported_without_a_warning(sent):
+    found = resolved("Diwali", sent=sent)
+    assert not found.windows
+    assert "is not known" in found.problems[0].reason
+
+
 def test_a_day_follows_the_clocks():
     (window,) = resolved("March 14").windows
     assert window.end - window.start == timedelta(hours=23)
