@@ -47,7 +47,14 @@ def _steps(match: Match, depth: int) -> Iterator[str]:
 class Scanner:
     """Finds a grammar's longest matches in a text, left to right. `read` gives the one that begins at a token."""
 
-    def __init__(self, grammar: Grammar, category: str, read: Callable[[Parser, int], Match | None]) -> None:
+    def __init__(
+        self,
+        grammar: Grammar,
+        category: str,
+        read: Callable[[Parser, int], Match | None],
+        split: Callable[[str, dict[str, str], bool], Tokens] = tokenise,
+    ) -> None:
+        self._split = split
         self._grammar = grammar
         self._table = key_table(grammar.vocabulary | LINKS)
         self._category = category
@@ -55,7 +62,7 @@ class Scanner:
 
     def scan(self, text: str, day_first: bool = False) -> tuple[Tokens, list[Match]]:
         """A text's tokens, and the matches among them."""
-        tokens = tokenise(text, self._table, day_first)
+        tokens = self._split(text, self._table, day_first)
         disambiguate(tokens)
         parser = Parser(self._grammar, tokens)
         found, free = [], 0

@@ -1,7 +1,7 @@
 """Finds and normalises the TIMEX3 expressions of a document."""
 
 from bisect import bisect_left
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import asdict, dataclass
 from datetime import datetime
 from functools import cache
@@ -14,8 +14,11 @@ from sherlock.grammar.facets import facets
 from sherlock.grammar.lexicon import TABLES
 from sherlock.grammar.normalise import UNKNOWN
 from sherlock.grammar.tokens import Tokens
-from sherlock.timex.exclusions import is_excluded
+from sherlock.timex.exclusions import is_excluded, overreaches
+from sherlock.timex.extents import widened
+from sherlock.timex.nodes import Amount, YearEnding
 from sherlock.timex.rules import RULES
+from sherlock.timex.spelling import tokenise_chat
 from sherlock.timex.tense import prevailing_tense, tense
 from sherlock.timex.values import Narrative
 
@@ -40,18 +43,37 @@ class Tag:
 
 @cache
 def _scanner() -> Scanner:
-    return Scanner(Grammar(RULES, TABLES), "timex", _expression)
+    return Scanner(Grammar(RULES, TABLES), "timex", _expression, tokenise_chat)
 
 
 def _expression(parser: Parser, start: int) -> Match | None:
-    match = parser.longest("timex", start)
-    return match if match and not is_excluded(parser.tokens, match) else None
+    fitting = (match for match in parser.matches("timex", start) if not overreaches(parser.tokens, match))
+    return max(fitting, key=lambda match: match.end, default=None)
+
+
+def _scan(text: str) -> tuple[Tokens, list[Match]]:
+    tokens, matches = _scanner().scan(text)
+    return tokens, [match for match in matches if not is_excluded(tokens, match)]
 
 
 def tag(text: str, created: datetime) -> list[Tag]:
     """The TIMEX3 tags of a text that was written at `created`, in order."""
-    tokens, matches = _scanner().scan(text)
-    return _valued(tokens, created, [(tokens.span(m.start, m.end), m.value) for m in matches])
+    tokens, matches = _scan(text)
+    spans = [tokens.span(*extent) for extent in widened(tokens, matches)]
+    return _valued(tokens, created, list(zip(spans, _completed([match.value for match in matches]), strict=True)))
+
+
+def _completed(trees: list[t.Node]) -> Iterator[t.Node | None]:
+    """The trees, with each half of a range given what it shares with the other half."""
+    for before, tree, after in zip([None, *trees], trees, [*trees[1:], None], strict=False):
+        if isinstance(tree, Amount):
+            length = after.length if isinstance(after, t.Offset) else after
+            yield t.Duration(tree.amount, length.unit) if isinstance(length, t.Duration) else None
+        elif isinstance(tree, YearEnding):
+            year = next((node.year for node in t.walk(before or tree) if isinstance(node, t.Year)), None)
+            yield t.Year(year // 100 * 100 + tree.digits) if year else None
+        else:
+            yield tree
 
 
 def normalise_spans(text: str, created: datetime, spans: Iterable[tuple[int, int]]) -> list[Tag]:

@@ -13,14 +13,18 @@ _PAST = words(
 _FUTURE = words(
     """will ll shall would won't gonna wanna scheduled expected expects expect due plans plan planned planning set
     slated upcoming wait begins starts opens expires resumes takes comes coming going see let should payable effective
-    must tomorrow next"""
+    must tomorrow next expire ends returns"""
 )
-_NOT_VERBS = words("need speed indeed united red bed hundred ahmed mohammed fred ted limited armed feed proceed exceed")
+_NOT_VERBS = words(
+    "wed need speed indeed united red bed hundred ahmed mohammed fred ted limited armed feed proceed exceed"
+)
+_GRANTS = words("gave given extended postponed delayed adjourned deadline has have")
 _SENTENCE_ENDS = words(". ! ? ; ¶")
 _TITLES = words("mr mrs ms dr inc corp co ltd st gen sen rep gov")
 
 
-def _cue(tokens: Tokens, i: int) -> int:
+def cue(tokens: Tokens, i: int) -> int:
+    """The tense that one word suggests."""
     word = tokens.words[i]
     if tokens.written(i).istitle() and tokens.word(i - 1).isalpha():
         return UNKNOWN
@@ -40,12 +44,18 @@ def _ends_sentence(tokens: Tokens, i: int) -> bool:
 
 def prevailing_tense(tokens: Tokens) -> int:
     """Past for a text that is mostly told in it, as news is; otherwise unknown."""
-    return PAST if sum(_cue(tokens, i) for i in range(len(tokens.starts))) < -1 else UNKNOWN
+    return PAST if sum(cue(tokens, i) for i in range(len(tokens.starts))) < -1 else UNKNOWN
+
+
+def _sets_limit(tokens: Tokens, i: int) -> bool:
+    """Whether the words up to a token grant or put off something: "delayed until", "gave them until"."""
+    granted = any(tokens.word(j) in _GRANTS for j in range(i - 4, i + 1))
+    return granted or tokens.word(i).endswith(("ed", "days", "weeks"))
 
 
 def tense(tokens: Tokens, start: int, end: int) -> int:
     """The tense of the nearest verb before some tokens in their sentence, or else of the first one after them."""
-    if tokens.word(start - 1) == "until" and tokens.word(start - 2).endswith(("ed", "days", "weeks")):
+    if tokens.word(start - 1) == "until" and _sets_limit(tokens, start - 2):
         return FUTURE
     before = range(start - 1, max(start - _REACH, -1), -1)
     after = range(end, min(end + _REACH, len(tokens.starts)))
@@ -53,6 +63,6 @@ def tense(tokens: Tokens, start: int, end: int) -> int:
         for i in places:
             if _ends_sentence(tokens, i):
                 break
-            if cue := _cue(tokens, i):
-                return cue
+            if found := cue(tokens, i):
+                return found
     return UNKNOWN

@@ -7,13 +7,13 @@ from datetime import date, datetime
 from sherlock.errors import InputError
 from sherlock.grammar import tree as t
 from sherlock.grammar.calendar import Calendar
-from sherlock.grammar.days import Days, add, unit_around
+from sherlock.grammar.days import DAY, Days, add, unit_around
 from sherlock.grammar.facets import facets, points_back
 from sherlock.grammar.hours import Dial
 from sherlock.grammar.normalise import UNKNOWN, days_value, describe
 from sherlock.grammar.problems import UnresolvedError
 from sherlock.reading import Timex
-from sherlock.timex.rules import Modified, Reported
+from sherlock.timex.nodes import Awhile, Beside, Modified, Reported
 from sherlock.timex.tense import FUTURE, PAST
 
 _NOW, _THEN = t.Point("now"), t.Point("then")
@@ -50,7 +50,13 @@ class Narrative:
         match tree:
             case Modified(mod, time):
                 return replace(self._value(time, tense, beside), mod=mod)
-            case t.Offset(t.Duration(1, "year", mod=None), -1) if self._reports_quarter:
+            case Awhile():
+                return Timex("DURATION", "PXX")
+            case Beside(sign, time):
+                anchor = self._anchor or unit_around(self._created.date(), "day")
+                edge = anchor.end if sign > 0 else anchor.start - DAY
+                return describe(time, Calendar(edge, direction=sign), Dial())
+            case t.Offset(t.Duration(1, "year", mod=None), -1, t.Point()) if self._reports_quarter:
                 return self._value(Reported(1), tense, None)
             case Reported(years):
                 self._reports_quarter = True
@@ -69,7 +75,8 @@ class Narrative:
                 return Timex("DATE", days_value(self._counted(_in_years(length), sign, base)), length.mod)
         found = facets(tree)
         if found.time and not (found.day or found.period) and beside:
-            tree = t.combine(facets(beside).day, tree)
+            part = facets(beside).time if isinstance(tree, t.Clock) and not tree.settled else None
+            tree = t.combine(facets(beside).day, part if isinstance(part, t.DayPart) else None, tree)
         calendar = self._calendar(tree, tense)
         annotation = describe(tree, calendar, Dial(), self._created)
         if days := found.day or found.period:
@@ -85,25 +92,36 @@ class Narrative:
         days = t.parts_of(found.day or found.period or tree)[-1]
         days = days.of if isinstance(days, t.Part) else days
         if isinstance(days, t.Weekday):
-            calendar.direction = (
-                FUTURE if days.which == "this" and tense != PAST else tense or self._prevailing or FUTURE
-            )
+            calendar.direction = self._weekday_direction(days, tense)
         elif isinstance(days, t.Named) and days.which == "this":
             calendar.direction = FUTURE
-            calendar.today = today.replace(month=1, day=1)
+            calendar.today = today if days.name == "winter" and today.month > 4 else today.replace(month=1, day=1)
         elif isinstance(days, t.Nth) and days.unit == "quarter" and tree == days:
             calendar.direction = 0
-            calendar.today = add(today, 0 if tense == FUTURE else -3, "month")
+            calendar.today = add(today, -3 if tense != FUTURE and (tense or self._prevailing) else 0, "month")
         elif isinstance(days, t.Date) and days.month is None:
             calendar.direction = 0
             calendar.today = anchor.start
-        elif isinstance(days, t.Date | t.Named | t.Nth | t.Around) and tense:
+        elif isinstance(days, t.Date | t.Named | t.Nth | t.Around) and (tense or self._awaited(days)):
+            calendar.direction = tense or FUTURE
             nearest = replace(calendar, direction=0).run(days)
             if max(nearest.start - today, today - nearest.end).days <= _NEAR_DAYS:
                 calendar.direction = 0
         elif days == t.Period("weekend") and tense == PAST and today.weekday() < 5:
             calendar.today = add(today, -1, "week")
         return calendar
+
+    def _weekday_direction(self, day: t.Weekday, tense: int) -> int:
+        """In a report, yesterday's weekday is yesterday, whichever verb stands nearest."""
+        if day.which == "this" and tense != PAST:
+            return FUTURE
+        if self._prevailing and (self._created.weekday() - day.day) % 7 == 1:
+            return PAST
+        return tense or self._prevailing or FUTURE
+
+    def _awaited(self, days: t.Node) -> bool:
+        """Whether a time with no tense of its own is a holiday, in a text that does not look back."""
+        return isinstance(days, t.Named) and days.unit == "holiday" and not self._prevailing
 
     def _counted(self, length: t.Duration, sign: int, base: t.Node) -> Days:
         """The unit that lies some units from the document's date, or from the anchor."""

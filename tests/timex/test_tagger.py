@@ -29,6 +29,13 @@ TEXTS = [
     "see u [tmrw morning=2014-05-08TMO] or [2nite=2014-05-07TNI]",
     "[Summer 2014=2014-SU] is gonna be epic",
     "[2 more weeks=P2W] until [xmas=2014-12-25] lol",
+    "[2mrw=2014-05-08] or [nextweek=2014-W20], not [tonightttt=2014-05-07TNI], im busy [rn=PRESENT_REF]",
+    "It takes [15=PT15M] to [20 minutes=PT20M], as it did in [2010=2010]-[11=2011].",
+    "She ran it for [a mere six weeks=P6W] in [her final years=PXY], during [the war years=PXY].",
+    "They gave her [30 days=P30D] and showed the firm [two years=P2Y] of losses.",
+    "It closed in [June 2009=2009-06] and reopened [the following March=2010-03].",
+    "The [night=2014-05-07TNI] shift ended at [2 in the morning=2014-05-07T02:00].",
+    'Theresa May spoke on "60 Minutes" of the fall of Rome to 2000 pupils aged 5 to 11 years.',
     "@friday good morning! [one day=FUTURE_REF] I will be famous",
 ]
 
