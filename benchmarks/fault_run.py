@@ -25,7 +25,7 @@ from tests.support.service import ORGANIZER, Deployment, Scheduler, mail, outsid
 
 def deliveries(count: int, chance: random.Random) -> list[bytes]:
     """Each mail once, a tenth of them again byte for byte, and a tenth again with another trace header."""
-    mails = [mail(Message_ID=f"<{number}@example.com>", Subject=f"Meeting {number}") for number in range(count)]
+    mails = [mail(Message_ID=f"<{number}@example.com>") for number in range(count)]
     rerouted = [b"Received: from backup by mx.example.com\n" + raw for raw in chance.sample(mails, count // 10)]
     everything = mails + chance.sample(mails, count // 10) + rerouted
     chance.shuffle(everything)
@@ -123,7 +123,9 @@ class FaultRun:
         eventually(self.settled, 600)
 
         meetings = self.pages("/v1/meetings")
-        per_mail = Counter(meeting["subject"] for meeting in meetings)
+        per_mail = [
+            len(self.service.api("/v1/meetings", message_id=f"<{n}@example.com>")["items"]) for n in range(count)
+        ]
         ids = {meeting["id"] for meeting in meetings}
         return {
             "mails": count,
@@ -135,8 +137,8 @@ class FaultRun:
             "pushes accepted": len(self.scheduler.accepted),
             "seconds": round(time.monotonic() - started),
             "errors": {
-                "lost": sum(f"Meeting {number}" not in per_mail for number in range(count)),
-                "doubled": sum(amount > 1 for amount in per_mail.values()),
+                "lost": per_mail.count(0),
+                "doubled": sum(amount > 1 for amount in per_mail),
                 "undelivered": len(ids - {pushed["meeting_id"] for pushed in self.scheduler.accepted}),
                 "not in the feed": len(ids - {change["meeting_id"] for change in self.pages("/v1/changes")}),
                 "left in the queue": len(self.pages("/v1/queue")),

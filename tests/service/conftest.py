@@ -1,8 +1,10 @@
 import os
+from dataclasses import replace
 from unittest import mock
 
 import pytest
 
+from sherlock.compose import confidence
 from sherlock.service.context import open_service
 from sherlock.settings import Settings
 from sherlock.storage import users
@@ -17,6 +19,13 @@ def own_environment(tmp_path):
         yield
 
 
+@pytest.fixture(autouse=True)
+def trusted_readings(monkeypatch):
+    """These tests are about the service, so a mail is not held merely because the model is unsure of it."""
+    trusting = replace(confidence.load(), threshold=0)
+    monkeypatch.setattr(confidence, "load", lambda *_: trusting)
+
+
 @pytest.fixture(scope="session")
 def postgres():
     if not backends.AVAILABLE:
@@ -27,8 +36,8 @@ def postgres():
 
 @pytest.fixture(params=["sqlite", "postgresql"])
 def database(request):
-    """The settings that choose a new, empty database."""
-    return {} if request.param == "sqlite" else {"database_url": request.getfixturevalue("postgres").new_database()}
+    """The settings that choose an empty database."""
+    return {} if request.param == "sqlite" else {"database_url": request.getfixturevalue("postgres").emptied_database()}
 
 
 @pytest.fixture

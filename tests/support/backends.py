@@ -61,6 +61,11 @@ class Postgres(Server):
         assert self._execute(f"CREATE DATABASE {name}")
         return self._url(name)
 
+    def emptied_database(self):
+        """The same database each time, which is far quicker than a new one."""
+        assert self._execute("DROP SCHEMA public CASCADE; CREATE SCHEMA public")
+        return self._url("postgres")
+
     def _url(self, name):
         return f"postgresql://sherlock@127.0.0.1:{self.port}/{name}"
 

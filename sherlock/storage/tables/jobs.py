@@ -6,7 +6,8 @@ from sherlock.storage.tables.base import Document, Instant, Serial, metadata, pa
 
 OPEN = "state IN ('waiting', 'running', 'retrying')"
 RUNNING = "state = 'running'"
-STUCK = "state IN ('retrying', 'failed', 'held')"
+# A bare IN would tempt SQLite to search the index on state, and then to sort the whole queue for one page.
+STUCK = "(state IN ('retrying', 'failed', 'held')) IS TRUE"
 
 jobs = Table(
     "jobs",
@@ -33,7 +34,7 @@ jobs = Table(
     partial_index("ix_jobs_stuck", "id", where=STUCK),
     partial_index("ix_jobs_stuck_state", "state", "id", where=STUCK),
     partial_index("ix_jobs_stuck_cause", "cause", "id", where=STUCK),
-    partial_index("ix_jobs_stuck_stage", "stage", "state", where=STUCK),
+    partial_index("ix_jobs_stuck_stage", "stage", "id", "state", where=STUCK),
     partial_index("ix_jobs_finished", "finished_at", where="finished_at IS NOT NULL"),
     sqlite_autoincrement=True,
 )
