@@ -35,13 +35,20 @@ def is_an_order(meeting: Meeting, text: str, answer: bool | None) -> bool:
     return answering or any(cue.search(text) for cue in (cues.INSISTS, cues.RETRIES, cues.KEEPS))
 
 
+def changes_one_date(meeting: Meeting, heard: Heard, text: str) -> bool:
+    """Whether a series is to be moved or cancelled, with no word that all of it is meant."""
+    return (
+        bool(meeting.rrule and meeting.booked) and heard.intent in ("cancel", "move") and not cues.SERIES.search(text)
+    )
+
+
 def hear_organizer(meeting: Meeting, heard: Heard, text: str, answer: bool | None, *, quotes: bool) -> bool:
     """Act on the organizer's mail, which `quotes` others or not, and say whether there was anything to act on."""
     said, organizer = heard.statement, meeting.organizer
     opening = not organizer.statements
     if opening and heard.intent in ("none", "away"):
         return False
-    if meeting.rrule and meeting.booked and heard.intent in ("cancel", "move") and not cues.SERIES.search(text):
+    if changes_one_date(meeting, heard, text):
         order = "cancel the series" if heard.intent == "cancel" else "move the series to …"
         tell_organizer(
             meeting,
@@ -103,7 +110,7 @@ def _change_booking(
     meeting.enter(Phase.COLLECTING, "The organizer asked to move the meeting." if moves else "Its terms changed.")
     for person in meeting.people:
         person.statements = [replace(s, available=(), picks=(), summary="") for s in person.statements]
-        person.asked, person.declined = False, person.declined and not moves
+        person.asked, person.spoke, person.declined = False, False, person.declined and not moves
         if (
             person.wish
             and moves

@@ -24,6 +24,7 @@ REPLACES = re.compile(r"\b(?:instead|only|make it|rather|scratch that|no longer)
 EVERY = re.compile(r"\b(?:any|all|either|both|whichever|each)\b", re.I)
 THOSE = re.compile(r"\b(?:none|neither|those|these|either|that time)\b", re.I)
 CHANGES = re.compile(r"\b(?:cancel|call (?:it|this) off|scrap|reschedul|postpon|move (?:it|this|the)|option)", re.I)
+EARLIER = re.compile(r"\b(?:earlier|sooner|(?:bring|pull) (?:\w+ ){1,2}(?:forward|in)|move (?:\w+ ){1,2}up)\b", re.I)
 ONLY = re.compile(r"\bonly\b", re.I)
 REOPENS = re.compile(r"\b(?:after all|actually|now|any ?day|any ?time|all week|whole|cleared|freed|opened up)\b", re.I)
 INSISTS = re.compile(r"\b(?:just book|book (?:\w+ ){1,4}(?:anyway|regardless)|(?:don't|no need to) wait)\b", re.I)
@@ -47,6 +48,7 @@ KEEPS = re.compile(
 )
 ADDRESS_TO_ADD = re.compile(r"\b(?:add|invite|include)\b[^.!?\n@]{0,60}?([\w.+-]{1,64}@[\w-]+(?:\.[\w-]+)+)", re.I)
 
+_ENQUIRY = re.compile(r"\b(?:when|where|what time|any (?:news|update)|status|replied|answered|booked)\b", re.I)
 _LINK = re.compile(
     r"https://(?:[\w-]+\.)*(?:zoom\.us|meet\.google\.com|teams\.(?:microsoft|live)\.com|webex\.com|whereby\.com"
     r"|meet\.jit\.si|(?:meet|zoom|video)\.[\w.-]+)/[^\s<>\"]{0,500}[^\s<>\".,;:!?)]"
@@ -54,16 +56,22 @@ _LINK = re.compile(
 )
 _WHEN = "(?:" + "|".join([*calendar.day_name, *calendar.month_name[1:], "Noon", "Midday"]) + ")"
 _PROPER = rf"(?!{_WHEN}\b|I\b)[A-Z][\w'&-]*(?: (?:(?:of|de|the|&) )?(?!{_WHEN}\b|I\b)[A-Z][\w'&-]*){{0,4}}"
+_STREET = (
+    r"(?:(?:\d+ )?(?:\d+(?:st|nd|rd|th) |(?:[A-Z][a-z]+ ){1,3})(?:Street|St|Avenue|Ave|Road|Rd|Lane|Square|Boulevard)\b"
+    rf"|{_PROPER})"
+)
 _LABELLED = re.compile(
     r"\b(?:(?:location|place|where|venue):|(?:location|venue) (?:is|will be)) +(\S[^\n]{1,119}?)(?:\.(?: |$)|\n|$)",
     re.I,
 )
 _PLACES = [
     re.compile(r"\b(?:in|at|to|book|use) (?:the )?((?i:(?:conference |meeting )?room) (?:[A-Z]\w*|\d[\w.]*\b))"),
-    re.compile(r"\b(?:in|at) (?:the (\w+ ?room\b|cafeteria|canteen|lobby)|((?:my|our) office))"),
     re.compile(
-        r"\b(?i:meet|lunch|coffee|dinner|drinks|breakfast|(?:do|hold|have|make) it)\b"
-        rf"(?:(?! with )[^,\n]){{0,50}}? at ((?:the )?{_PROPER})"
+        rf"\b(?:in|at) (?:the (\w+ ?room\b|cafeteria|canteen|lobby)|((?:my|our) office(?: (?:on|at|in) {_STREET})?))"
+    ),
+    re.compile(
+        r"\b(?i:meet|lunch|coffee|dinner|drinks|breakfast|(?:do|hold|have|make) it|book (?:us|it|a table))\b"
+        rf"(?:(?! with )[^,\n]){{0,50}}? at ((?:the )?{_STREET}(?: on {_STREET})?)"
     ),
 ]
 _VIDEO = re.compile(r"\b(?:(?:on|over|via|by|a) (Zoom|Teams|Google Meet|Webex)|video ?(?:call|link)|virtual)", re.I)
@@ -79,6 +87,12 @@ def plain(text: str) -> str:
 def names(text: str, assistant: str) -> bool:
     """Whether the assistant is spoken to or of."""
     return bool(re.search(rf"\b{re.escape(assistant)}\b", text, re.I))
+
+
+def asks(text: str, assistant: str) -> bool:
+    """Whether a question about the meeting is put to the assistant by name."""
+    questions = (sentence for sentence in re.findall(r"[^.!?\n]+[.!?\n]?", text) if sentence.endswith("?"))
+    return any(names(question, assistant) and _ENQUIRY.search(question) for question in questions)
 
 
 def says_stop(text: str, assistant: str) -> bool:

@@ -29,6 +29,7 @@ def hear_guest(meeting: Meeting, writer: Person, heard: Heard, answer: bool | No
         return False
     elif slot and (heard.intent == "move" or said.available):
         _request_move(meeting, person, said, slot)
+        write(meeting, [writer], wording.checking(meeting))
     elif slot and any(map(slot.overlaps, said.unavailable)):
         record(meeting, person, said)
         _decline(meeting, person)
@@ -41,6 +42,14 @@ def hear_guest(meeting: Meeting, writer: Person, heard: Heard, answer: bool | No
     if writer.email in meeting.unanswered:
         write(meeting, [writer], f"Thanks. I've let {meeting.organizer.first_name} know.")
     return True
+
+
+def note_zone(meeting: Meeting, guest: Person, zone: str | None) -> bool:
+    """Take a guest's zone from their words, and say whether they must be asked again in it."""
+    before, guest.timezone = meeting.zone(guest), zone or guest.timezone
+    moved = guest.asked and meeting.negotiating and meeting.zone(guest) != before
+    guest.spoke = guest.spoke or moved
+    return moved
 
 
 def record_rsvp(meeting: Meeting, person: Person, mail: Mail, rsvp: Rsvp, sent: datetime) -> None:

@@ -68,14 +68,17 @@ def hear(meeting: Meeting, mail: Mail, reading: Reading, sent: datetime, wishes:
         else:
             guests.leave_alone(meeting, writer)
         return ""
-    if reading.sender_zone and not in_charge:
-        writer.timezone = reading.sender_zone
-    changed = in_charge and _arrange(meeting, mail, text, wishes, private=alone)
+    if in_charge:
+        changed = _arrange(meeting, mail, text, wishes, private=alone)
+    else:
+        changed = guests.note_zone(meeting, writer, reading.sender_zone)
     heard, answer = understand(meeting, writer, mail, reading, sent), says_yes(meeting, mail, reading)
     # The reader knows nothing of such orders, and could take "drop Cat" or "no, keep it" for a cancellation.
     ordering = in_charge and writer.statements and (changed or changes.is_an_order(meeting, text, answer))
     if ordering and not (names_times(reading) or cues.CHANGES.search(text) or (heard.statement.soft and not changed)):
         heard = Heard("none", replace(heard.statement, available=(), unavailable=(), picks=()), heard.minutes)
+    if in_charge and changes.changes_one_date(meeting, heard, text):
+        heard = replace(heard, doubt="")  # Nothing will be changed, so there is nothing to confirm.
     earlier, writer.doubt = writer.doubt, None
     again = earlier and earlier.statement.message_id == mail.message_id
     if earlier and not again:
@@ -113,14 +116,9 @@ def _arrange(meeting: Meeting, mail: Mail, text: str, wishes: Preferences, *, pr
 
 
 def _chat(meeting: Meeting, writer: Person, text: str) -> None:
-    """Small talk gets no answer, unless it is to the assistant alone and asks something or stands in for an answer."""
-    if writer.email in meeting.unanswered and "?" in text:
-        state = "I'm still looking for a time."
-        if slot := meeting.settled:
-            state = f"It's booked for {wording.when(slot.start, meeting.zone(writer))}."
-        if writer is not meeting.organizer:
-            state += f" For anything else, please write to {meeting.organizer.first_name}."
-        write(meeting, [writer], f"I only look after the timing of “{meeting.title}”. {state}")
+    """Small talk gets no answer, unless it asks the assistant something or, in private, stands in for an answer."""
+    if cues.asks(text, meeting.assistant.name) or (writer.email in meeting.unanswered and "?" in text):
+        write(meeting, [writer], wording.state(meeting, writer))
     elif writer.email in meeting.unanswered and writer.asked:
         write(meeting, [writer], "Thanks. When you're ready, send me an option's number or a time that suits you.")
     meeting.unanswered.pop(writer.email, None)

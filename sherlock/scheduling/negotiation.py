@@ -5,7 +5,7 @@ from datetime import datetime, timedelta
 
 import numpy as np
 
-from sherlock.scheduling import offering, slots
+from sherlock.scheduling import impasse, offering, slots
 from sherlock.scheduling.hours import WAKING
 from sherlock.scheduling.meeting import Person, Phase
 from sherlock.scheduling.post import answer_privately
@@ -70,9 +70,8 @@ def accepts(situation: Situation, person: Person, start: datetime) -> bool:
     wishes = diary.preferences
     stretched = WAKING.model_copy(update={"work_days": wishes.work_days}) if wishes.default_hours else wishes
     usual = situation.hours(person, stretched).hold(starts, situation.seconds)
-    return bool(usual[0] and situation.holidays(person).miss(starts, situation.seconds)[0]) or starts[
-        0
-    ] in situation.named(person)
+    usual &= situation.holidays(person).miss(starts, situation.seconds)
+    return bool(usual[0]) or start.timestamp() in situation.named(person)
 
 
 def _respond(situation: Situation) -> None:
@@ -80,7 +79,7 @@ def _respond(situation: Situation) -> None:
     meeting = situation.meeting
     rules, options = _attainable(situation)
     if not options:
-        offering.report_no_fit(situation)
+        impasse.report_no_fit(situation)
         return
     current = meeting.rounds[-1].starts if meeting.phase is Phase.PROPOSED else ()
     standing = [start for start in current if not slots.objections(situation, start, rules)]
@@ -95,7 +94,7 @@ def _respond(situation: Situation) -> None:
         return
     loosened = rules != slots.binding(situation)
     if loosened and set(options) == set(current) and [offer.starts for offer in meeting.rounds[-2:-1]] == [current]:
-        offering.report_no_fit(situation)  # They have been asked twice, and have not moved.
+        impasse.report_no_fit(situation)  # They have been asked twice, and have not moved.
         return
     meeting.reminders, meeting.remind_at = 0, None
     if newcomers and len(standing) == len(current):
@@ -117,8 +116,7 @@ def _attainable(situation: Situation) -> tuple[list[Rule], list[datetime]]:
     # What only the organizer's own request stands against is for the organizer to decide.
     last = meeting.organizer.statements[-1]
     overruling = meeting.organizer.spoke and bool(last.picks) and not last.soft
-    theirs = [rule for rule in rules if rule.cause != "not_offered" or rule.person is not meeting.organizer]
-    if not overruling and slots.best(situation, theirs, count=1):
+    if not overruling and slots.best(situation, slots.beyond_request(situation, rules), count=1):
         return rules, []
     # A counter-proposal that can't be had leaves the guest's other times unknown.
     kept = [(p, a) for p, a in offers if p is meeting.organizer or not (overruling or all(w.exact for w in a))]
@@ -141,7 +139,7 @@ def _chase(situation: Situation) -> None:
     if not any(slots.objections(situation, start, rules) for start in current):
         options = list(current)
     if meeting.reminders >= MOST_REMINDERS or (silent and not options):
-        offering.report_silence(situation, silent)
+        impasse.report_silence(situation, silent)
     elif not silent:
         _respond(situation)
     else:

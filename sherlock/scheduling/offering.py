@@ -1,4 +1,4 @@
-"""The letters of the negotiation: options, reminders, and word to the organizer when it is stuck."""
+"""The letters of the negotiation: options and reminders."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -7,35 +7,14 @@ from zoneinfo import ZoneInfo
 
 from sherlock.scheduling import slots, wording
 from sherlock.scheduling.meeting import Person, Phase, Round
-from sherlock.scheduling.post import tell_organizer, write
-from sherlock.scheduling.rules import Rule, Situation
-
-_BLOCKS = {
-    "notice": "the notice needed by {who}",
-    "hours": "{whose} working hours",
-    "holiday": "a public holiday for {who}",
-    "not_offered": "the times {who} gave",
-    "ruled_out": "what {who} ruled out",
-    "calendar": "{whose} calendar",
-    "other_meeting": "{whose} calendar",
-}
+from sherlock.scheduling.post import write
+from sherlock.scheduling.rules import Situation
 
 
 def offer(situation: Situation, options: Sequence[datetime], asked: Sequence[Person], *, loosened: bool) -> None:
     """Put options to those who must answer, with everyone else in copy. `loosened` says that some wish can't be met."""
     meeting = situation.meeting
-    earlier = {email for previous in meeting.rounds for email in previous.readers}
-    name, title = meeting.organizer.first_name, f"“{meeting.title}”"
-    if not meeting.guests:
-        lead = f"Nobody else is on this thread, so {title} is just you for now; Cc anyone I should invite."
-    elif all(person is meeting.organizer for person in asked):
-        lead = f"Before I book {title}, I need a word from you."
-    elif not any(person.email in earlier for person in asked if person is not meeting.organizer):
-        lead = f"{name} asked me to find {'a new time' if meeting.booked else 'a time'} for {title}."
-    elif loosened:
-        lead = _setback(situation)
-    else:
-        lead = "Thanks." if any(person.spoke for person in asked) else f"There's an update on {title}."
+    lead = _lead(situation, options, asked, loosened=loosened)
     copied = [p for p in meeting.people if p not in asked and not p.is_list and not p.declined and not p.quiet]
     for person in meeting.people:
         person.asked = person in asked or any(person.speaks_for == other.email for other in asked)
@@ -48,81 +27,51 @@ def remind(situation: Situation, options: Sequence[datetime], silent: Sequence[P
     meeting = situation.meeting
     helpers = [person for person in meeting.people if any(person.speaks_for == other.email for other in silent)]
     changed = "" if tuple(options) == meeting.rounds[-1].starts else " The times have changed since I last wrote."
-    _send_round(situation, options, silent, helpers, f"A quick reminder about “{meeting.title}”.{changed}")
+    lead = f"A quick reminder about “{meeting.title}”.{changed} {wording.question(options)}"
+    _send_round(situation, options, silent, helpers, lead)
     meeting.notes.append(f"{', '.join(person.email for person in silent)} got a reminder.")
 
 
-def report_silence(situation: Situation, silent: Sequence[Person]) -> None:
-    """Tell the organizer who hasn't answered."""
-    meeting = situation.meeting
-    meeting.enter(Phase.STUCK, "No answer came, and the organizer was told.")
-    names = wording.who(person for person in silent if person is not meeting.organizer)
-    ways = "“try again”, “book it anyway” or “cancel it”" if names else "“try again”"
-    tell_organizer(
-        meeting,
-        f"I've had no answer from {names or 'you'} about “{meeting.title}”, so I've stopped asking. "
-        f"You can reply {ways}.",
-    )
-
-
-def report_no_fit(situation: Situation) -> None:
-    """Tell the organizer what stands in the way, and offer them the nearest alternatives."""
+def _lead(situation: Situation, options: Sequence[datetime], asked: Sequence[Person], *, loosened: bool) -> str:
+    """Why the assistant writes, and what it asks."""
     meeting, organizer = situation.meeting, situation.meeting.organizer
-    alternatives, zone = slots.nearest(situation), meeting.zone(organizer)
-    meeting.enter(Phase.STUCK, "No time fits, and the organizer was told.")
-    letter = tell_organizer(
-        meeting,
-        f"I can't find a time for “{meeting.title}”: {_obstacle(situation)}.",
-        *(("These are the nearest alternatives:", wording.numbered(alternatives, zone)) if alternatives else ()),
-        "Reply with a number, or give me other times." if alternatives else "Which other times could I try?",
-        wording.understood(meeting, [organizer]),
-    )
-    meeting.rounds += [Round(tuple(alternatives), (letter,), (organizer.email,))] if alternatives and letter else []
-    for person in meeting.people:
-        person.asked = person is organizer
-    for guest in meeting.guests:
-        if guest.spoke and guest.needed:
-            write(
-                meeting,
-                [guest],
-                f"Thanks. That doesn't fit as things stand, so I'm checking with {organizer.first_name}.",
-            )
+    earlier = {email for previous in meeting.rounds for email in previous.readers}
+    title, question = f"“{meeting.title}”", wording.question(options)
+    if not meeting.guests:
+        return f"Nobody else is on this thread, so {title} is just you for now; Cc anyone I should invite. {question}"
+    if all(person is organizer for person in asked):
+        return f"Before I book {title}, I need a word from you. {question}"
+    if not any(person.email in earlier for person in asked if person is not organizer):
+        finding = "I'm looking for" if organizer in asked else f"{organizer.first_name} asked me to find"
+        return f"{finding} {'a new time' if meeting.booked else 'a time'} for {title}. {question}"
+    if loosened:
+        return _setback(situation, options)
+    if any(person.spoke for person in asked):
+        return f"Thanks. {question}"
+    suggesting = [
+        person
+        for person in situation.people
+        if person.spoke and situation.stances[person.email].picks >= set(options) and not person.statements[-1].private
+    ]
+    if len(suggesting) == 1:
+        times = "another time" if len(options) == 1 else "other times"
+        return f"{wording.who(suggesting)} suggests {times} for {title}. {question}"
+    return f"I've looked again for a time for {title}. {question}"
 
 
-def _obstacle(situation: Situation) -> str:
-    organizer = situation.meeting.organizer
-    rules = slots.blockers(situation)
-    named = {
-        start for rule in rules if rule.cause == "not_offered" for start in situation.stances[rule.person.email].picks
-    }
-    asking = [rule.person for rule in rules if rule.cause == "not_offered"]
-    if asking and all(situation.stances[person.email].available[-1].end <= situation.now for person in asking):
-        return "the times given have passed"
-    if len(named) == 1 and all(len(situation.stances[p.email].available) == 1 for p in asking[-1:]):
-        start = named.pop()
-        source = next(person for person in asking if start in situation.stances[person.email].picks)
-        why = dict.fromkeys(wording.reason(rule, organizer) for rule in slots.objections(situation, start))
-        asker = "you asked for" if source is organizer else f"{source.first_name} suggests"
-        return f"{asker} {wording.when(start, situation.meeting.zone(organizer))}, but {wording.listing(why)}"
-    blocks = dict.fromkeys(_block(rule, organizer) for rule in rules if rule.cause in _BLOCKS)
-    return f"nothing fits {'both ' if len(blocks) == 2 else ''}{wording.listing(blocks) or 'the weeks ahead'}"
-
-
-def _block(rule: Rule, organizer: Person) -> str:
-    said = wording.words_of(rule.person, [organizer]) if rule.cause == "not_offered" else ""
-    return wording.addressed(_BLOCKS[rule.cause], rule.person, organizer) + (f" ({said})" if said else "")
-
-
-def _setback(situation: Situation) -> str:
+def _setback(situation: Situation, options: Sequence[datetime]) -> str:
     """Why those who have answered are asked again. It names nobody's calendar."""
-    latest = [guest for guest in situation.people[1:] if guest.spoke] or situation.people
+    latest = [guest for guest in situation.people[1:] if guest.spoke] or situation.people[1:]
     wanted = {start for person in latest for start in situation.stances[person.email].picks}
     causes = [{rule.cause for rule in slots.objections(situation, start)} for start in wanted]
     if causes and all("past" in found for found in causes):
-        return "Sorry, that time has already passed."
+        return f"Sorry, that time has already passed. {wording.question(options)}"
     if causes and all(found - {"not_offered"} for found in causes):
-        return "Sorry, that time isn't available."
-    return "Thanks. There's no time yet that suits everyone, so please tell me every one that you could do."
+        return f"Sorry, that time isn't available. {wording.question(options)}"
+    question = (
+        "Which of these could you do? Please name all that work." if len(options) > 1 else wording.question(options)
+    )
+    return f"Thanks. No time suits everyone yet. {question}"
 
 
 def _send_round(
@@ -138,13 +87,15 @@ def _send_round(
     groups: dict[tuple[ZoneInfo, str], list[Person]] = defaultdict(list)
     for person in (*asked, *copied):
         groups[meeting.zone(person), person.email if person.email in meeting.unanswered else ""].append(person)
+    seen = {email for last in meeting.rounds[-1:] if last.starts == tuple(options) for email in last.readers}
     letters = []
     for (zone, _), readers in groups.items():
         to = [person for person in readers if person in asked]
         if to:
-            question = "Does this time work?" if len(options) == 1 else "Would one of these work?"
-            how = "Reply “yes”" if len(options) == 1 else "Reply with a number"
-            opening, closing = f"{lead} {question}", f"{how}, or suggest another time.{_hints(situation, to, zone)}"
+            opening = lead
+            closing = f"{wording.how_to_answer(options)}, or suggest another time.{_hints(situation, to, zone)}"
+        elif all(person.email in seen and person.email not in meeting.unanswered for person in readers):
+            continue
         else:
             these = "this time" if len(options) == 1 else "these times"
             opening, closing = f"I've offered {wording.who(asked)} {these} for “{meeting.title}”:", ""

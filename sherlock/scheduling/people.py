@@ -2,8 +2,10 @@
 
 import re
 from collections.abc import Sequence
+from zoneinfo import ZoneInfo
 
 from sherlock.errors import InputError
+from sherlock.grammar.zones import country, find_zone
 from sherlock.mail.headers import Address, Headers, canonical
 from sherlock.scheduling.meeting import Meeting, Person
 from sherlock.scheduling.preferences import Preferences
@@ -29,6 +31,10 @@ _REQUIRED = re.compile(
 )
 _DROPPED = re.compile(r"\b(?:remove|drop|uninvite)\b", re.I)
 _BCC = re.compile(r"\b(?:(?:to|on|in|into) bcc|bcc'?(?:ing|e?d))\b|\(bcc\)", re.I)
+_MOVING = re.compile(r"[\s,!(–—-]+(?:(?:I'm |I am )?(?:moving|putting) you )?", re.I)
+_WHERE = re.compile(
+    r"(?:'s |,? who's |(?:,? who)? is | \()(?:based |located |over )?[io]n (?:the )?([A-Z]\w+(?: [A-Z]\w+){0,2})"
+)
 _SENTENCE_END = re.compile(r"[.!?;](?:\s|$)|\n\n")
 
 
@@ -66,14 +72,31 @@ def update_people(meeting: Meeting, mail: Headers, text: str, wishes: Preference
         for person in _meant(text, cue, guests):
             person.role = "optional" if person.is_list else "required"
     leaving = [person for cue in _DROPPED.finditer(text) for person in _right_after(text, cue, guests)]
-    if cue_to_bcc := _BCC.search(text):
-        still_on = {address.canonical for address in addressed}
-        hidden = [person for person in meeting.people[1:] if canonical(person.email) not in still_on]
-        leaving += _meant(text, cue_to_bcc, hidden) or (hidden if addressed else [])
+    leaving += _moved_to_bcc(meeting, addressed, text)
+    _find_zones(guests, text, meeting.zone(meeting.organizer).key)
     for person in {person.email: person for person in leaving}.values():
         meeting.people.remove(person)
         meeting.notes.append(f"{person.email} was taken off.")
     return before != [(person.email, person.role) for person in meeting.attendees]
+
+
+def _moved_to_bcc(meeting: Meeting, addressed: Sequence[Address], text: str) -> list[Person]:
+    """Whoever is said to be moved, even if the writer forgot to do it, or else those who are no longer addressed."""
+    if not (cue := _BCC.search(text)):
+        return []
+    others, still_on = meeting.people[1:], {address.canonical for address in addressed}
+    named = [person for person, _, end in _mentions(text, others) if _MOVING.fullmatch(text, end, cue.start())]
+    hidden = [person for person in others if canonical(person.email) not in still_on]
+    return _meant(text, cue, hidden) or (hidden if addressed else []) or (named if len(others) > 1 else [])
+
+
+def _find_zones(guests: Sequence[Person], text: str, home: str) -> None:
+    """Take "Bob is in London" or "Bob's on Pacific time" for the zone of a guest whose zone is unknown."""
+    for person, _, end in _mentions(text, guests):
+        where = None if person.timezone else _WHERE.match(text, end)
+        zone = where and find_zone(where[1].lower().removesuffix(" time"), home, country(None, home))
+        if isinstance(zone, ZoneInfo):
+            person.timezone = zone.key
 
 
 def _find_helpers(meeting: Meeting, mail: Headers, text: str, wishes: Preferences) -> None:

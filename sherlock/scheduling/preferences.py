@@ -17,13 +17,13 @@ class Preferences(BaseModel):
 
     model_config = ConfigDict(frozen=True, extra="forbid")
 
-    work_days: tuple[Annotated[int, Field(ge=0, le=6)], ...] = Field((0, 1, 2, 3, 4), min_length=1)
+    work_days: tuple[Annotated[int, Field(ge=0, le=6)], ...] = Field(default=(0, 1, 2, 3, 4), min_length=1)
     work_start: time = time(9)
     work_end: time = time(17)
-    buffer_minutes: int = Field(0, ge=0, le=240)
-    notice_minutes: int = Field(120, ge=0, le=30 * 24 * 60)
+    buffer_minutes: int = Field(default=0, ge=0, le=240)
+    notice_minutes: int = Field(default=120, ge=0, le=30 * 24 * 60)
     holidays: str | None = None
-    duration_minutes: int = Field(DEFAULT_MINUTES, ge=5, le=24 * 60)
+    duration_minutes: int = Field(default=DEFAULT_MINUTES, ge=5, le=24 * 60)
     place: str = ""
     video_link: str = ""
     assistants: tuple[str, ...] = ()

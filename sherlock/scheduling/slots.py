@@ -15,12 +15,18 @@ OPTIONS = 3
 HOUR, DAY = 3600, 86400
 
 _EVERY_OCCURRENCE = ("ruled_out", "calendar", "other_meeting")
+_WEEK_OF_WAITING = 4  # As bad as a start two hours outside one person's day.
 _DAYTIME = Preferences(work_days=tuple(range(7)), work_start=time(10), work_end=time(17))
 
 
 def binding(situation: Situation) -> list[Rule]:
     """The rules that no booking may break."""
     return [rule for rule in situation.rules if rule.person.needed]
+
+
+def beyond_request(situation: Situation, rules: Iterable[Rule]) -> list[Rule]:
+    """Those rules, without the times that the organizer asked for."""
+    return [rule for rule in rules if rule.cause != "not_offered" or rule.person is not situation.meeting.organizer]
 
 
 def objections(situation: Situation, start: datetime, rules: Sequence[Rule] | None = None) -> list[Rule]:
@@ -51,7 +57,10 @@ def best(
     starts = situation.starts if among is None else np.array(sorted(start.timestamp() for start in among))
     starts = _allowed(starts, rules)
     absent = _broken(starts, [rule for rule in situation.rules if not rule.person.needed])
-    merits = [_preference(situation, starts), absent, _discomfort(situation, starts), _near_refused(situation, starts)]
+    merits = [_preference(situation, starts), absent]
+    if old := situation.meeting.booked:  # Unless someone says otherwise, to move a meeting is to put it off.
+        merits.append((starts < old.end.timestamp() + 2 * HOUR).astype(np.float64))
+    merits += [_discomfort(situation, starts, starts - starts[:1]), _near_refused(situation, starts)]
     if situation.meeting.rrule and len(starts):  # A series should begin in the first week that it can.
         merits.append((starts - starts[0]) // (6 * DAY))
     return _spread(situation, starts, merits, rules, count)
@@ -61,13 +70,16 @@ def nearest(situation: Situation) -> list[datetime]:
     """Alternatives where nothing fits: free times that go against the fewest offers and lie nearest to them."""
     firm = [rule for rule in binding(situation) if rule.cause != "not_offered"]
     offers = [rule for rule in binding(situation) if rule.cause == "not_offered"]
+    if not len(_allowed(situation.starts, firm)):  # Working hours on far sides of the world never meet.
+        firm = [rule for rule in firm if rule.cause != "hours"]
     starts = _allowed(situation.starts, firm)
     away = np.zeros(len(starts))
     for rule in offers:
         away += Spans.of(situation.stances[rule.person.email].available).distance(starts, situation.seconds)
     guests = [rule for rule in offers if rule.person.role != "organizer"]
-    merits = [_broken(starts, guests), _discomfort(situation, starts), away // DAY, np.minimum(away // HOUR, 4)]
-    return _spread(situation, starts, merits, firm, OPTIONS)
+    wait = away if offers else starts - situation.now.timestamp()
+    merits = [_broken(starts, guests), _discomfort(situation, starts, wait), _sudden(situation, starts, offers)]
+    return _spread(situation, starts, [*merits, away // DAY, np.minimum(away // HOUR, 4)], firm, OPTIONS)
 
 
 def blockers(situation: Situation) -> list[Rule]:
@@ -97,7 +109,7 @@ def _broken(starts: Seconds, rules: Iterable[Rule]) -> Seconds:
     against: dict[str, Mask] = {}
     for rule in rules:
         against[rule.person.email] = ~rule.allows(starts) | against.get(rule.person.email, False)
-    return sum(against.values(), np.zeros(len(starts)))
+    return sum((mask.astype(np.float64) for mask in against.values()), np.zeros(len(starts)))
 
 
 def _preference(situation: Situation, starts: Seconds) -> Seconds:
@@ -110,8 +122,8 @@ def _preference(situation: Situation, starts: Seconds) -> Seconds:
     return total
 
 
-def _discomfort(situation: Situation, starts: Seconds) -> Seconds:
-    """Grows with the square of the hours by which a start falls outside each person's day."""
+def _discomfort(situation: Situation, starts: Seconds, wait: Seconds) -> Seconds:
+    """Grows with the square of the hours by which a start falls outside each person's day, and with the wait."""
     total = np.zeros(len(starts))
     kinds: dict[object, Person] = {
         (situation.meeting.zone(person), situation.diary(person).preferences): person for person in situation.people
@@ -120,7 +132,14 @@ def _discomfort(situation: Situation, starts: Seconds) -> Seconds:
         usual = situation.hours(person).distance(starts, situation.seconds)
         daytime = situation.hours(person, _DAYTIME).distance(starts, situation.seconds)
         total += np.ceil(np.minimum(usual, daytime + 3 * HOUR) / HOUR) ** 2
-    return total
+    return total + _WEEK_OF_WAITING * (wait // (7 * DAY))
+
+
+def _sudden(situation: Situation, starts: Seconds, offers: Sequence[Rule]) -> Seconds:
+    """The next few hours are no alternative to another day."""
+    soon = situation.starts[situation.starts < situation.now.timestamp() + 12 * HOUR]
+    wanted = any(rule.allows(soon).any() for rule in offers)
+    return (np.isin(starts, soon) & (not wanted)).astype(np.float64)
 
 
 def _near_refused(situation: Situation, starts: Seconds) -> Seconds:
@@ -149,11 +168,21 @@ def _spread(
                 if not meeting.rrule or not objections(situation, _moment(starts[index]), rules):
                     chosen.append(index)
                     left &= named | (np.abs(starts - starts[index]) >= situation.seconds)
+                    left &= ~_same_series(situation, starts, starts[index])
                     same_day = same_day | (day == day[index])
                     same_clock = same_clock | (np.abs(clock - clock[index]) < 2 * HOUR)
                     break
     chosen.sort(key=lambda index: (*(merit[index] for merit in merits), starts[index]))
     return [_moment(starts[index]) for index in chosen]
+
+
+def _same_series(situation: Situation, starts: Seconds, chosen: float) -> Mask:
+    """The starts that would only begin the chosen series later."""
+    meeting = situation.meeting
+    zone = meeting.zone(meeting.organizer)
+    repeats = occurrences(meeting.slot(_moment(chosen)), meeting.rrule, zone)
+    later_weeks = (starts > chosen + 6.5 * DAY) & bool(meeting.rrule)
+    return later_weeks | np.isin(starts, [window.start.timestamp() for window in repeats])
 
 
 def _moment(seconds: float) -> datetime:

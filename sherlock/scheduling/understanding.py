@@ -8,7 +8,7 @@ from sherlock.mail.mime import Mail
 from sherlock.reading import Evidence, Reading, Role
 from sherlock.scheduling import cues
 from sherlock.scheduling.assent import is_undecided, yes_or_no
-from sherlock.scheduling.meeting import Heard, Meeting, Person, Round, Statement
+from sherlock.scheduling.meeting import Heard, Meeting, Person, Phase, Round, Statement
 from sherlock.scheduling.people import recipients
 from sherlock.scheduling.wording import gist
 from sherlock.windows import Window, offers, subtract, union
@@ -54,9 +54,13 @@ def understand(meeting: Meeting, writer: Person, mail: Mail, reading: Reading, s
     if meeting.negotiating and meeting.organizer.statements and reading.intent == "move":
         # While a time is being sought, it makes no difference whether the writer moves or proposes.
         doubt = "" if all("means to move" in reason for reason in reading.review_reasons) else doubt
-    said = _stated(blank, reading, text)
+    said = _corrected(writer, _stated(blank, reading, text), reading)
+    if meeting.settled and reading.intent == "move" and not said.available and cues.EARLIER.search(text):
+        said = _before(said, meeting.settled.in_zone(meeting.zone(writer)))
     heard = Heard(reading.intent, said, reading.duration_minutes, reading.rrule, doubt, puzzle_in(reading))
-    offer = round_answered(meeting, writer, mail.in_reply_to)
+    offer, answer = round_answered(meeting, writer, mail.in_reply_to), says_yes(meeting, mail, reading)
+    if meeting.settled and answer is False and said.unavailable and writer.role != "organizer":
+        return replace(heard, doubt="")
     if not offer or not meeting.negotiating:
         return heard
     options = [meeting.slot(start).in_zone(meeting.zone(writer)) for start in offer.starts]
@@ -64,10 +68,16 @@ def understand(meeting: Meeting, writer: Person, mail: Mail, reading: Reading, s
     if vague and is_undecided(text) and reading.intent != "cancel":
         said = replace(heard.statement, available=())
         return replace(heard, statement=said) if said.unavailable else Heard("none", said)
-    answer = says_yes(meeting, mail, reading)
+    if vague and len(options) > 1 and len(_covered(said, options)) == len(options) and not said.unavailable:
+        if not writer.asked and not cues.EVERY.search(text) and not (writer.doubt or reading.duration_minutes):
+            return Heard("none", blank)  # "Great, thanks" from someone who was only copied.
+        if doubt and answer is None:
+            heard = Heard("propose", blank, heard.minutes, doubt=WHICH)
     if answer is not None and (not writer.doubt or writer.doubt.doubt == WHICH):
         heard = _answered(meeting, writer, heard, options, text, agrees=answer)
     picks = _covered(heard.statement, options)
+    if "?" in text and not heard.statement.lifts:
+        picks = ()  # "Anything before 6?" asks for options, and doesn't take one.
     if picks and max(picks) <= sent:
         heard = replace(heard, doubt="")  # A late answer is clear enough. It gets new options.
     soft = bool(picks) and not cues.REPLACES.search(text)
@@ -100,6 +110,27 @@ def _stated(blank: Statement, reading: Reading, text: str) -> Statement:
     )
 
 
+def _corrected(writer: Person, said: Statement, reading: Reading) -> Statement:
+    """Where one time was queried and the answer names only a day, the hour that was written first still holds."""
+    guess = writer.doubt.statement.available if writer.doubt else ()
+    named = [entity.timex.type for entity in reading.entities if entity.role == "available"]
+    if len(guess) != 1 or not guess[0].exact or named != ["DATE"] or not said.available:
+        return said
+    day, first = said.available[0].start, guess[0].start
+    if said.available[-1].end - day > timedelta(days=1):
+        return said
+    start = day.replace(hour=first.hour, minute=first.minute)
+    meant = (Window(start, start + (guess[0].end - first), exact=True),)
+    return replace(said, available=meant, evidence=(Evidence(said.summary, "available", meant),))
+
+
+def _before(said: Statement, booked: Window) -> Statement:
+    """A bare "earlier" offers the few days that lead up to the booking."""
+    first = max(_whole_day(booked).start - _BROAD, said.sent)
+    sooner = (Window(first, booked.start),) if first < booked.start else ()
+    return replace(said, available=sooner, evidence=(Evidence("earlier", "available", sooner),), summary="earlier")
+
+
 def _whole_day(window: Window) -> Window:
     midnight = window.start.replace(hour=0, minute=0, second=0)
     return Window(midnight, midnight + timedelta(days=1), rank=window.rank)
@@ -130,6 +161,10 @@ def _answered(
         return Heard("propose", said, heard.minutes)
     if heard.intent == "cancel" or (taken and cues.EVERY.search(text)):
         return heard
+    if writer is meeting.organizer and meeting.phase is Phase.STUCK:  # "Sure" opens every alternative to the guests.
+        taken_up = tuple(options)
+        said = replace(said, available=taken_up, unavailable=(), evidence=(Evidence(words, "available", taken_up),))
+        return Heard("propose", said, heard.minutes)
     chosen = {start for p in meeting.attendees if p.needed for latest in p.statements[-1:] for start in latest.picks}
     agreed = tuple(option for option in options if len(options) == 1 or option.start in chosen)
     if len(agreed) != 1:

@@ -14,7 +14,9 @@ from sherlock.windows import Window
 UNDERSTOOD = "What I understood:"
 
 _MOST_PHRASES = 8
+_PICKS = ("1", "2", "3")
 _CAPITALISED = re.compile(r"^(?:Next|This|The|Any|Every|Early|Late|After|Before|Between|To|Morning|Evening)")
+_PREFERRED = re.compile(r"\b(ideally|preferably)(?: on| at| in)? $", re.I)
 _REASONS = {
     "past": "that time has passed",
     "old_time": "it is the time being moved from",
@@ -70,6 +72,21 @@ def numbered(starts: Sequence[datetime], zone: ZoneInfo) -> str:
     return "\n".join(f"{number}. {when(start, zone)}" for number, start in enumerate(starts, 1))
 
 
+def question(options: Sequence[datetime]) -> str:
+    """What to ask above the options."""
+    return "Does this time work?" if len(options) == 1 else "Would one of these work?"
+
+
+def how_to_answer(options: Sequence[datetime]) -> str:
+    """How to take an option."""
+    return "Reply “yes”" if len(options) == 1 else "Reply with a number"
+
+
+def checking(meeting: Meeting) -> str:
+    """The answer to a guest whose wish is for the organizer to decide."""
+    return f"Thanks. I'll check with {meeting.organizer.first_name} and get back to you."
+
+
 def stretch(window: Window, zone: ZoneInfo) -> str:
     """A window in the fewest words that leave no doubt."""
     if window.exact:
@@ -106,9 +123,11 @@ def gist(text: str, entities: Sequence[Entity]) -> str:
     """Someone's own time words in one phrase: "next week, not Wednesday or Friday"."""
     said = {"available": "", "unavailable": ""}
     reached = 0
-    for entity in [entity for entity in entities if entity.role in said][:_MOST_PHRASES]:
+    for entity in [entity for entity in entities if entity.role in said and entity.text not in _PICKS][:_MOST_PHRASES]:
         words = _CAPITALISED.sub(lambda word: word[0].lower(), " ".join(entity.text.split())[:80])
         alternative = entity.role == "unavailable" or text[reached : entity.start].strip(" ,\n") in ("or", "and")
+        if entity.role == "available" and (wish := _PREFERRED.search(text, reached, entity.start)):
+            words = f"{wish[1].lower()} {words}"
         if words not in said[entity.role]:
             said[entity.role] += (said[entity.role] and (" or " if alternative else ", ")) + words
         reached = entity.end
@@ -134,6 +153,20 @@ def understood(meeting: Meeting, readers: Sequence[Person], *, guests: bool = Tr
             f"for {guest.first_name}, {said}" for guest in meeting.guests[:4] if (said := words_of(guest, readers))
         ]
     return f"{UNDERSTOOD} {'; '.join(filter(None, parts))}."
+
+
+def state(meeting: Meeting, reader: Person) -> str:
+    """Where the meeting stands. Only the organizer is told who hasn't answered."""
+    title, organizer = f"“{meeting.title}”", meeting.organizer
+    silent = [guest for guest in meeting.guests if guest.asked]
+    if slot := meeting.settled:
+        news = f"{title} is booked for {when(slot.start, meeting.zone(reader))}."
+        news += f" Where: {meeting.place}" if meeting.place else ""
+    elif silent and reader is organizer:
+        news = f"I'm waiting to hear from {who(silent)} about {title}."
+    else:
+        news = f"{title} has no time yet."
+    return news if reader is organizer else f"{news}\n\nFor anything else, please write to {organizer.first_name}."
 
 
 def reason(rule: Rule, reader: Person | None = None) -> str:

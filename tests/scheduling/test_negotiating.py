@@ -64,8 +64,9 @@ def test_a_counter_proposal_that_cannot_be_had_brings_options(office, ann, bob, 
 
 def test_a_counter_proposal_outside_the_request_goes_to_the_organizer(office, ann, bob, options):
     bob.replies("How about {a:March 16 at 2pm}?")
-    assert "checking with Ann" in bob.last.text
-    assert "Bob suggests Tuesday, March 16 at 2:00 pm EDT, but it is outside the times that you gave" in ann.last.text
+    assert "check with Ann" in bob.last.text
+    assert "You asked for next week, not Wednesday, but Bob would like another time" in ann.last.text
+    assert ann.last.options == [ann.at("2027-03-16 14:00")]
     ann.replies("1")
     assert office.booking.start == ann.at("2027-03-16 14:00")
 

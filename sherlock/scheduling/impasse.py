@@ -1,0 +1,94 @@
+"""Word to the organizer when the assistant can't go on alone: no time fits, or nobody answers."""
+
+from collections.abc import Sequence
+
+from sherlock.scheduling import slots, wording
+from sherlock.scheduling.meeting import Person, Phase, Round
+from sherlock.scheduling.post import tell_organizer, write
+from sherlock.scheduling.rules import Rule, Situation
+
+_BLOCKS = {
+    "notice": "the notice needed by {who}",
+    "hours": "{whose} working hours",
+    "holiday": "a public holiday for {who}",
+    "not_offered": "the times {who} gave",
+    "ruled_out": "what {who} ruled out",
+    "calendar": "{whose} calendar",
+    "other_meeting": "{whose} calendar",
+}
+
+
+def report_silence(situation: Situation, silent: Sequence[Person]) -> None:
+    """Tell the organizer who hasn't answered."""
+    meeting = situation.meeting
+    meeting.enter(Phase.STUCK, "No answer came, and the organizer was told.")
+    names = wording.who(person for person in silent if person is not meeting.organizer)
+    ways = "“try again”, “book it anyway” or “cancel it”" if names else "“try again”"
+    tell_organizer(
+        meeting,
+        f"I've had no answer from {names or 'you'} about “{meeting.title}”, so I've stopped asking. "
+        f"You can reply {ways}.",
+    )
+
+
+def report_no_fit(situation: Situation) -> None:
+    """Put a guest's suggestion to the organizer, or else tell them what stands in the way and what comes nearest."""
+    meeting, organizer = situation.meeting, situation.meeting.organizer
+    spoken = [guest for guest in situation.people[1:] if guest.spoke and guest.needed]
+    suggesting = [guest for guest in spoken if situation.stances[guest.email].available]
+    suggested = slots.best(situation, slots.beyond_request(situation, slots.binding(situation))) if suggesting else []
+    options = suggested or slots.nearest(situation)
+    if suggested and (request := situation.stances[organizer.email].available):
+        asked_for = wording.words_of(organizer, [organizer]) or wording.stretches_in_words(
+            request, meeting.zone(organizer)
+        )
+        lead = (
+            f"You asked for {asked_for}, but {wording.who(suggesting)} would like another time for “{meeting.title}”. "
+            f"{wording.question(options)}"
+        )
+    else:
+        lead = f"I can't find a time for “{meeting.title}”: {_obstacle(situation)}."
+        lead += " These come nearest:" if len(options) > 1 else " This comes nearest:" if options else ""
+    meeting.enter(Phase.STUCK, "No time fits, and the organizer was told.")
+    letter = tell_organizer(
+        meeting,
+        lead,
+        wording.numbered(options, meeting.zone(organizer)),
+        f"{wording.how_to_answer(options)}, or give me other times." if options else "Which other times could I try?",
+        wording.understood(meeting, [organizer]),
+    )
+    meeting.rounds += [Round(tuple(options), (letter,), (organizer.email,))] if options and letter else []
+    for person in meeting.people:
+        person.asked = person is organizer
+    for guest in spoken:
+        write(meeting, [guest], wording.checking(meeting))
+
+
+def _obstacle(situation: Situation) -> str:
+    organizer = situation.meeting.organizer
+    rules = slots.blockers(situation)
+    named = {
+        start for rule in rules if rule.cause == "not_offered" for start in situation.stances[rule.person.email].picks
+    }
+    asking = [rule.person for rule in rules if rule.cause == "not_offered"]
+    if asking and all(situation.stances[person.email].available[-1].end <= situation.now for person in asking):
+        return "the times given have passed"
+    if len(named) == 1 and all(len(situation.stances[p.email].available) == 1 for p in asking[-1:]):
+        start = named.pop()
+        source = next(person for person in asking if start in situation.stances[person.email].picks)
+        why = dict.fromkeys(wording.reason(rule, organizer) for rule in slots.objections(situation, start))
+        asker = "you asked for" if source is organizer else f"{source.first_name} suggests"
+        return f"{asker} {wording.when(start, situation.meeting.zone(organizer))}, but {wording.listing(why)}"
+    if len(rules) > 1 and all(rule.cause == "hours" for rule in rules):
+        whose = wording.listing(wording.addressed("{whose}", rule.person, organizer) for rule in rules)
+        return f"{whose} working hours don't overlap"
+    # That a full calendar is only full within working hours goes without saying.
+    full = [rule.person for rule in rules if rule.cause in ("calendar", "other_meeting")]
+    telling = [rule for rule in rules if rule.cause in _BLOCKS and not (rule.cause == "hours" and rule.person in full)]
+    blocks = dict.fromkeys(_block(rule, organizer) for rule in telling)
+    return f"nothing fits {'both ' if len(blocks) == 2 else ''}{wording.listing(blocks) or 'the weeks ahead'}"
+
+
+def _block(rule: Rule, organizer: Person) -> str:
+    said = wording.words_of(rule.person, [organizer]) if rule.cause == "not_offered" else ""
+    return wording.addressed(_BLOCKS[rule.cause], rule.person, organizer) + (f" ({said})" if said else "")

@@ -1,0 +1,106 @@
+"""What a good human assistant would do without being told."""
+
+from datetime import timedelta
+
+import pytest
+
+REQUEST = "Sherlock, find us {d:30 minutes} {a:next week}."
+
+
+def test_a_corrected_day_keeps_the_hour(office, bob, options):
+    bob.replies("How about {a:Thursday the 12th at 3}?")
+    assert not office.booking
+    bob.replies("Sorry, {a:Thursday}.")
+    assert office.booking.start == bob.at("2027-03-11 15:00")
+
+
+def test_a_question_about_hours_brings_options_and_books_nothing(office, bob, options):
+    bob.replies("Is there anything {a:before noon}?")
+    assert not office.booking
+    assert all(option.hour < 12 for option in bob.last.options)
+
+
+def test_the_organizer_takes_a_guests_suggestion_with_a_yes(office, ann, bob):
+    ann.sends("Sherlock, book us {a:tomorrow at 2pm}.", to=[bob])
+    bob.replies("Can we do {a:2:30}?")
+    assert ann.last.options == [ann.at("2027-03-03 14:30")]
+    ann.replies("Yes", intent="fix")
+    assert office.booking.start == ann.at("2027-03-03 14:30")
+
+
+def test_a_yes_to_another_week_lets_the_guest_choose(office, ann, bob, options):
+    bob.replies("Could we do {a:the week of March 15}?")
+    ann.replies("Sure", intent="fix")
+    assert {option.day for option in bob.last.options} == {15, 16, 17}
+    assert not office.queue
+
+
+def test_working_hours_that_never_meet_bring_alternatives_this_week(office, ann):
+    dev = office.user("Dev Rao <dev@acme.example>", "Asia/Kolkata")
+    ann.sends("Sherlock, find us {d:an hour}.", to=[dev])
+    assert "working hours don't overlap" in ann.last.text
+    first = ann.last.options[0]
+    assert first < office.now + timedelta(days=7)
+    ann.replies("1")
+    dev.replies("OK", intent="fix")
+    assert office.booking.start == first
+
+
+def test_alternatives_to_another_day_are_not_in_two_hours(ann, bob):
+    ann.busy("2027-03-03 09:00", "2027-03-03 17:00")
+    ann.sends("Sherlock, get us {d:15 minutes} {a:tomorrow}.", to=[bob])
+    assert {option.day for option in ann.last.options} == {4}
+
+
+@pytest.mark.parametrize(("words", "later"), [("find another time", True), ("move it earlier", False)])
+def test_a_move_with_no_time_goes_later_unless_told_otherwise(ann, bob, booked, words, later):
+    ann.replies(f"Sherlock, please {words}.", intent="move")
+    assert [option > booked.start for option in bob.last.options] == [later] * 3
+
+
+def test_a_series_at_a_set_time_is_one_option(ann, bob):
+    ann.sends("Sherlock, set up a call {a:every Thursday at 3pm}.", to=[bob])
+    assert bob.last.options == [ann.at("2027-03-04 15:00")]
+
+
+@pytest.mark.parametrize("words", ["Bob's in London.", "Bob is on London time.", "It's with Bob (based in London)."])
+def test_the_organizer_names_a_guests_zone(office, ann, words):
+    bob = office.guest("Bob Ray <bob@example.org>", "Europe/London")
+    ann.sends(f"{REQUEST} {words}", to=[bob])
+    assert "GMT" in bob.last.text
+    assert all(option.hour < 17 for option in bob.last.options)
+
+
+def test_a_guest_who_names_only_their_zone_is_asked_again_in_it(office, ann):
+    bob = office.guest("Bob Ray <bob@example.org>", "Europe/Berlin")
+    ann.sends(REQUEST, to=[bob])
+    bob.replies("I'm in Berlin, by the way.")
+    assert "CET" in bob.last.text
+
+
+def test_the_organizers_thanks_get_no_question(office, ann, options):
+    sent = len(office.letters)
+    ann.replies("Great, thanks Sherlock!", intent="fix")
+    assert len(office.letters) == sent
+    assert not office.queue
+
+
+def test_only_the_organizer_is_told_who_has_not_answered(ann, bob, cat):
+    ann.sends(REQUEST, to=[bob, cat], subject="Budget")
+    bob.replies("1")
+    ann.replies("Sherlock, any update?", intent="none")
+    assert "waiting to hear from Cat" in ann.last.text
+    bob.replies("Sherlock, is this booked?", intent="none")
+    assert "no time yet" in bob.last.text
+    assert "Cat" not in bob.last.text
+
+
+def test_a_guests_request_to_move_is_acknowledged(bob, booked):
+    bob.replies("Can we move it to {a:Friday}?", intent="move")
+    assert "check with Ann" in bob.last.text
+
+
+def test_a_plain_no_to_a_booking_is_a_decline(office, ann, bob, booked):
+    bob.replies("That doesn't work for me.", intent="fix")
+    assert "Bob has declined" in ann.last.text
+    assert not office.queue
