@@ -46,9 +46,7 @@ class Reader:
         """The messages are scored together, which is what makes a GPU pay."""
         written, calibration = [isolate(message) for message in messages], confidence.load(self._model)
         return [
-            _quoting(
-                original, self._explained(compose(message, judgement, self._judge_earlier, calibration), judgement)
-            )
+            _quoting(original, self._weighed(compose(message, judgement, self._judge_earlier, calibration), judgement))
             for original, message, judgement in zip(messages, written, self.judge(written), strict=True)
         ]
 
@@ -57,8 +55,10 @@ class Reader:
         judgements = self._scorer.judge([(message, _candidates(message)) for message in messages])
         return list(map(self._negate, messages, judgements)) if self._negate else judgements
 
-    def _explained(self, reading: Reading, judgement: Judgement) -> Reading:
-        return self._negate.with_scopes(reading, judgement) if self._negate else reading
+    def _weighed(self, reading: Reading, judgement: Judgement) -> Reading:
+        if not self._negate:
+            return reading
+        return self._negate.weigh(reading, judgement, confidence.load(self._model).threshold)
 
     def _judge_earlier(self, message: Message) -> Judgement:
         return self.judge([isolate(message)])[0]

@@ -21,11 +21,7 @@ from sherlock.training.split import ONE_IN, held_out
 
 RELEVANT = ("available", "unavailable")
 GAMMA = 0.99
-FORMS = {
-    "The paper's scorer, without the CRF loss": (1.0, False),
-    "The paper's scorer": (GAMMA, False),
-    "The paper's scorer, told each candidate's position": (GAMMA, True),
-}
+FORMS = {"The paper's scorer, without the CRF loss": 1.0, "The paper's scorer": GAMMA}
 
 
 def table_1(bench: Bench) -> None:
@@ -63,7 +59,7 @@ def table_2(bench: Bench) -> None:
 
 def appendix_f(bench: Bench) -> None:
     rows = []
-    for name in (name for name, (_, position) in FORMS.items() if not position):
+    for name in FORMS:
         overlaps = [verdict.overlap for file in _mail_verdicts(bench, name) for own in file for verdict in own]
         rows.append((name, len(overlaps), fmean(overlaps), fmean(overlap >= 0.5 for overlap in overlaps)))
     show("Appendix F: attention overlap", ("", "candidates", "mean overlap", "share at 0.5 or more"), rows)
@@ -75,7 +71,7 @@ def _mail_verdicts(bench: Bench, form: str) -> list[list[list[Verdict]]]:
     def scored() -> list[list[list[Verdict]]]:
         mails = [*bench.records("scheduling", "enron-train"), *bench.records("scheduling", "modern-train")]
         seen, unseen = ([_mail(mail) for mail in mails if held_out(mail) == side] for side in (False, True))
-        scorer = SmallScorer(seen, unseen, *FORMS[form])
+        scorer = SmallScorer(seen, unseen, FORMS[form])
         return [[scorer.verdicts(_mail(gold)) for gold in bench.records("scheduling", name)] for name in DEV]
 
     return bench.cached(f"table 2 {FORMS[form]}", scored)

@@ -56,11 +56,11 @@ class Verdict:
 class SmallScorer:
     """Trained on `seen`, with its threshold chosen on `unseen`."""
 
-    def __init__(self, seen: Sequence[Text], unseen: Sequence[Text], gamma: float, position: bool = False) -> None:
+    def __init__(self, seen: Sequence[Text], unseen: Sequence[Text], gamma: float) -> None:
         torch.manual_seed(0)
         lessons, checks = ([example for text in texts for example in text.examples()] for texts in (seen, unseen))
         encoder, self._tokenizer = pretrained(ENCODER, LAYERS, (example.passage.text for example in lessons))
-        self._network = Network(encoder, position)
+        self._network = Network(encoder, position=False)
         with Progress(console=Console(stderr=True)) as bar:
             fit(self._network, self._tokenizer, lessons, Schedule(epochs=EPOCHS, rate=RATE, gamma=gamma), bar)
         self._threshold = relevance_threshold(checks, [self._run(example)[0] for example in checks])

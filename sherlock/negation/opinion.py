@@ -5,19 +5,20 @@ from dataclasses import dataclass, replace
 from sherlock.judgement import Judged, Judgement
 from sherlock.message import Message
 from sherlock.negation.detector import Negation, negations
-from sherlock.reading import Reading
+from sherlock.reading import Reading, Role
 from sherlock.syntax.sentence import Parse
 
-# What is left of a role's certainty when the two methods differ. Many absences have no cue ("I'm in Rome on Monday"),
-# so finding none says less than finding one.
+# What is left of a reading's confidence when the two methods differ. Many absences have no cue ("I'm in Rome on
+# Monday"), so as a second opinion, finding none says little.
 CONTRADICTED, UNCONFIRMED = 0.5, 0.97
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class Scoped(Judged):
-    """A judged candidate that lies in a cue's scope."""
+class Compared(Judged):
+    """A relevant candidate, with the negation found over it. `trust` is 1 where both methods agree."""
 
-    negation: Negation
+    negation: Negation | None
+    trust: float
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,27 +37,30 @@ class Opinion:
         found = negations(message.text, list(relevant), self.parse, away=judgement.intent == "away")
         expressions = list(judgement.expressions)
         for span, number in relevant.items():
-            expressions[number] = self._revised(expressions[number], found.get(span))
+            expressions[number] = self._compared(expressions[number], found.get(span))
         return replace(judgement, expressions=tuple(expressions))
 
-    def _revised(self, judged: Judged, negation: Negation | None) -> Judged:
-        role, certainty = judged.role, judged.certainty
-        if (role == "unavailable") != bool(negation):
-            if self.decides:
-                # The scorer's chance of the role that it did not choose: a time that it would rule out isn't booked.
-                role, certainty = "unavailable" if negation else "available", max(judged.score - certainty, 0.0)
-            else:
-                certainty *= CONTRADICTED if negation else UNCONFIRMED
-        if negation:
-            return Scoped(judged.expression, role, judged.score, certainty, negation=negation)
-        return replace(judged, role=role, certainty=certainty)
+    def _compared(self, judged: Judged, negation: Negation | None) -> Compared:
+        by_syntax: Role = "unavailable" if negation else "available"
+        trust = 1.0 if by_syntax == judged.role else CONTRADICTED if negation or self.decides else UNCONFIRMED
+        role = by_syntax if self.decides else judged.role
+        return Compared(judged.expression, role, judged.score, judged.certainty, negation=negation, trust=trust)
 
     @staticmethod
-    def with_scopes(reading: Reading, judgement: Judgement) -> Reading:
-        """Gives each entity the cue and the scope that were found for it."""
-        found = {j.expression.start: j.negation for j in judgement.expressions if isinstance(j, Scoped)}
+    def weigh(reading: Reading, judgement: Judgement, threshold: float) -> Reading:
+        """Adds cues and scopes to the reading, and lowers its confidence. Under `threshold` it goes to review."""
+        compared = [judged for judged in judgement.expressions if isinstance(judged, Compared)]
+        found = {judged.expression.start: judged.negation for judged in compared}
         entities = (
             replace(entity, cue=why.cue, scope=why.scope) if (why := found.get(entity.start)) else entity
             for entity in reading.entities
         )
-        return replace(reading, entities=tuple(entities))
+        reading = replace(reading, entities=tuple(entities))
+        disputed = min(compared, key=lambda judged: judged.trust, default=None)
+        if not disputed or disputed.trust == 1:
+            return reading
+        reading = replace(reading, confidence=reading.confidence * disputed.trust)
+        if reading.confidence >= threshold:
+            return reading
+        reason = f"The two negation methods differ on whether “{disputed.expression.text}” is ruled out."
+        return replace(reading, needs_review=True, review_reasons=(*reading.review_reasons, reason))

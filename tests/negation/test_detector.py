@@ -1,7 +1,10 @@
 import re
+from dataclasses import replace
 
 import pytest
 
+from sherlock.compose import compose
+from sherlock.compose.confidence import Calibration
 from sherlock.errors import InputError
 from sherlock.grammar import extract
 from sherlock.judgement import Judged, Judgement
@@ -76,26 +79,39 @@ def test_too_many_negations_are_refused_before_any_is_parsed():
         negated("Monday is no good. " * (MAX_SENTENCES + 1), parse=None)
 
 
-def judged(text, *roles, decides):
-    message = Message.from_json({"text": text, "sent": "2027-03-02T09:00", "timezone": "UTC"})
-    scored = (Judged(expression, role, 0.99, 0.9) for expression, role in zip(extract(text), roles, strict=True))
-    revised = Opinion(written, decides)(message, Judgement(tuple(scored), "propose"))
-    return [(judged.role, judged.certainty) for judged in revised.expressions]
-
-
 BOTH_DAYS = "Mycroft cannot do Monday but Tuesday should work fine."
 
 
-def test_syntax_decides_the_roles_of_relevant_times_only():
-    assert [role for role, _ in judged(BOTH_DAYS, "available", "unavailable", decides=True)] == [
-        "unavailable",
-        "available",
-    ]
-    assert [role for role, _ in judged(BOTH_DAYS, "previous", "irrelevant", decides=True)] == ["previous", "irrelevant"]
+def read(*roles, decides):
+    """The reading where the scorer gives Monday and Tuesday these roles, before and after the detector's part."""
+    message = Message.from_json({"text": BOTH_DAYS, "sent": "2027-03-03T09:00", "timezone": "UTC"})
+    scored = Judgement(tuple(map(Judged, extract(BOTH_DAYS), roles)), "propose")
+    opinion, sure = Opinion(written, decides), Calibration({"bias": 4.0}, 0.7)
+    compared = opinion(message, scored)
+    after = opinion.weigh(compose(message, compared, None, sure), compared, sure.threshold)
+    return compose(message, scored, None, sure), after
 
 
-def test_as_a_second_opinion_it_only_lowers_certainty_where_it_disagrees():
-    assert judged(BOTH_DAYS, "unavailable", "available", decides=False) == [("unavailable", 0.9), ("available", 0.9)]
-    (monday, contradicted), (tuesday, unconfirmed) = judged(BOTH_DAYS, "available", "unavailable", decides=False)
-    assert (monday, tuesday) == ("available", "unavailable")
-    assert contradicted < unconfirmed < 0.9
+def test_syntax_decides_the_roles_and_asks_for_review_where_it_overrules_the_scorer():
+    _, reading = read("available", "unavailable", decides=True)
+    assert [entity.role for entity in reading.entities] == ["unavailable", "available"]
+    assert reading.needs_review
+
+
+def test_syntax_leaves_other_roles_alone():
+    before, after = read("previous", "irrelevant", decides=True)
+    assert after == before
+
+
+def test_agreement_only_adds_cue_and_scope():
+    before, after = read("unavailable", "available", decides=False)
+    assert replace(after, entities=before.entities) == before
+    assert [entity.cue for entity in after.entities] == [(8, 14), None]
+
+
+@pytest.mark.parametrize(("role", "reviewed"), [("available", True), ("unavailable", False)])
+def test_a_second_opinion_lowers_confidence_and_keeps_the_windows(role, reviewed):
+    before, after = read(role, role, decides=False)
+    assert (after.available, after.unavailable) == (before.available, before.unavailable)
+    assert after.confidence < before.confidence
+    assert any("differ on whether “Monday”" in reason for reason in after.review_reasons) == reviewed
