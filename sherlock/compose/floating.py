@@ -165,7 +165,7 @@ class Setting:
             return False
         if day.day in (last.dates[0].weekday() + 1, (self.draft.today + DAY).weekday()):
             return True
-        stated = last.source != "text" or not floats(facets(last.tree).day or last.tree)
+        stated = bool(self.thread.offers(mention.start)) or not floats(facets(last.tree).day or last.tree)
         return stated and (mention.role != "unavailable" or last.role == "unavailable")
 
     def _means_today(self, days: t.Node) -> bool:

@@ -11,6 +11,7 @@ from sherlock.grammar.facets import points_back
 
 _ALSO = cue("and|or|nor|also|plus|either")
 _EVERY_DAY = cue("(?:either|each|both|any|every|those|these|all) (?:of (?:those|these|the) )?days?|either (?:way|case)")
+_STANDING = cue("always|never|usually|generally|normally|typically|(?:needs?|has|have) to be|must be|can only")
 _EARLY, _LATE = ("morning", "breakfast"), ("afternoon", "evening", "night", "dinner")
 
 
@@ -176,9 +177,10 @@ def _settle(draft: Draft, mention: Mention, hosts: Sequence[Mention]) -> None:
 
 
 def _unplaced(draft: Draft, mention: Mention) -> None:
-    """With no day in sight, "mornings" and "nothing before 10" hold on every day, and any other time is today's."""
+    """With no day in sight, "mornings" and "it has to be after 2" hold on every day; other times are today's."""
     limit = isinstance(mention.time, t.Bound) and mention.time.relation in ("before", "after")
-    if mention.habitual or (limit and mention.role == "unavailable" and draft.intent == "propose"):
+    standing = not isinstance(mention.time, t.Clock) and _STANDING.search(draft.words.lead(mention.start))
+    if mention.habitual or (draft.intent == "propose" and (standing or (limit and mention.role == "unavailable"))):
         draft.set_days(mention, ANY_DAY)
         return
     draft.guesses.add("today")

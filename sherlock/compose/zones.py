@@ -67,9 +67,9 @@ def _stated(draft: Draft, pattern: re.Pattern[str]) -> tuple[t.Zone | None, t.Zo
                 continue
             if firm and _find(draft, name):
                 return t.Zone(name), None
-            if BLANK not in draft.words.lead(match.start()) + draft.words.tail(match.start("name") + 1) and _find(
-                draft, name
-            ):
+            if BLANK not in draft.words.lead(match.start()) + draft.words.tail(match.start("name") + 1).partition(
+                " so "
+            )[0] and _find(draft, name):
                 visited = t.Zone(name)
     return None, visited
 

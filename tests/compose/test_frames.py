@@ -130,3 +130,12 @@ def test_a_new_time_takes_the_old_day():
 )
 def test_a_list_has_one_role(text, roles):
     assert "".join(entity.role[0] for entity in read(text).entities) == roles
+
+
+@pytest.mark.parametrize(
+    "text", ["It needs to be {a:after 2}.", "I can only do {a:after 2}.", "{a:Afternoons} are best."]
+)
+def test_standing_hours_hold_on_every_working_day(text):
+    reading = read(text)
+    assert {window.start.weekday() for window in reading.available} == set(range(5))
+    assert not reading.needs_review

@@ -98,6 +98,7 @@ def test_a_series_has_a_rule_and_a_habit_has_none(text, intent, parts):
         ("I'm on Pacific time. {a:Thursday at 9am my time}?", "America/Los_Angeles", "Thu 4 @12:00", ()),
         ("{a:Thursday at 9am PT}?", "America/Los_Angeles", "Thu 4 @12:00", ()),
         ("I'm over in Tokyo. {a:Thursday}?", "Asia/Tokyo", "Thu 4", ()),
+        ("I'm in Singapore, so that is night for me. {a:Thursday}?", "Asia/Singapore", "Thu 4", ()),
         ("I'm in London soon. {a:Thursday at 4}?", None, "Thu 4 @16:00", ("meridiem", "zone")),
     ],
 )

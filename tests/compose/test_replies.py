@@ -148,3 +148,8 @@ def test_a_plain_refusal_holds_even_if_the_model_takes_it_for_an_offer(reply):
 
 def test_a_refusal_that_is_only_supposed_leaves_the_offer():
     assert shown(read("If {a:Friday} doesn't work, let me know.").available) == "Fri 5"
+
+
+def test_a_counter_offer_stays_in_the_week_of_the_options():
+    reply = "I'm away {u:Monday} and {u:Tuesday}. Could we do {a:Thursday at 2}?"
+    assert shown(read(reply, earlier=["{a:March 8} or {a:March 9}?"]).available) == "Thu 11 @14:00"
