@@ -86,6 +86,7 @@ def upgrade() -> None:
     )
     op.create_index(op.f("ix_messages_message_id"), "messages", ["message_id"], unique=False)
     op.create_index(op.f("ix_messages_sender_id"), "messages", ["sender", "id"], unique=False)
+    op.create_index(op.f("ix_messages_thread_key"), "messages", ["thread_key"], unique=False)
     op.create_table(
         "outbox",
         sa.Column("message_id", sa.Text(), nullable=False),
