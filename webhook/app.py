@@ -12,8 +12,8 @@ from sherlock.mail.limits import MAX_MAIL_BYTES
 from sherlock.service.context import Service
 from sherlock.service.outcomes import DATABASE_OUTAGES
 from webhook import admin, display, feed, health, inbound, notifications, providers
-from webhook.addin import desk, pane
-from webhook.api import meetings, parse, queue, why
+from webhook.addin import desk, pane, parse
+from webhook.api import meetings, queue, why
 
 BLUEPRINTS = [
     inbound.blueprint,

@@ -58,7 +58,7 @@ def known(office, monkeypatch):
         marks[plain := marked.judged(text)[0].text] = text
         return plain
 
-    monkeypatch.setattr("webhook.api.parse.reader_for", lambda _: SimpleNamespace(read=read))
+    monkeypatch.setattr("webhook.addin.parse.reader_for", lambda _: SimpleNamespace(read=read))
     return know
 
 

@@ -11,7 +11,7 @@ import sherlock
 from sherlock.errors import InputError
 from tests.support.office import Office
 from tests.support.pages import MARKUP, days
-from webhook.api.parse import MAX_MESSAGE_BYTES
+from webhook.addin.parse import MAX_MESSAGE_BYTES
 from webhook.app import create_app
 
 SCHEMA = Path(__file__).parents[3] / "shared/protocols/addin-schema/OfficeAppManifestV1_1.xsd"

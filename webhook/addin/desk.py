@@ -15,7 +15,7 @@ from sherlock.storage import lists
 from sherlock.storage.database import now, storable
 from sherlock.storage.users import User
 from webhook.addin.identity import user_auth
-from webhook.api.parse import MessageBody, limit_body, read_body
+from webhook.addin.parse import MessageBody, limit_body, read_body
 from webhook.context import service
 from webhook.display import in_words
 

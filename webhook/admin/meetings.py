@@ -9,9 +9,9 @@ from sherlock.scheduling.meeting import Status
 from sherlock.service.cases import load_case
 from sherlock.storage import lists
 from sherlock.storage.database import storable
-from webhook.admin.paging import PAGE, given
-from webhook.api.common import page
+from webhook.admin.filters import PAGE, given
 from webhook.context import service
+from webhook.paging import page
 
 blueprint = Blueprint("meetings", __name__, url_prefix="/meetings")
 

@@ -7,9 +7,9 @@ from flask import Blueprint, render_template
 from sherlock.service.broker import QUEUES
 from sherlock.storage import lists, queue
 from sherlock.storage.overview import overview
-from webhook.admin.paging import PAGE, after_number
-from webhook.api.common import page
+from webhook.admin.filters import PAGE, after_number
 from webhook.context import service
+from webhook.paging import page
 
 blueprint = Blueprint("overview", __name__)
 

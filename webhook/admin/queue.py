@@ -8,9 +8,9 @@ from flask.typing import ResponseReturnValue
 from sherlock.service import readings
 from sherlock.service.broker import QUEUES
 from sherlock.storage import queue
-from webhook.admin.paging import PAGE, after_number, given
-from webhook.api.common import page
+from webhook.admin.filters import PAGE, after_number, given
 from webhook.context import service
+from webhook.paging import page
 
 blueprint = Blueprint("queue", __name__, url_prefix="/queue")
 

@@ -11,10 +11,10 @@ from sherlock.service import corrections, readings
 from sherlock.service.readings import ReadMail
 from sherlock.storage import admins, queue
 from webhook.admin import windows
-from webhook.admin.paging import PAGE, after_number
+from webhook.admin.filters import PAGE, after_number
 from webhook.admin.windows import Row
-from webhook.api.common import page
 from webhook.context import service
+from webhook.paging import page
 
 blueprint = Blueprint("review", __name__, url_prefix="/review")
 

@@ -17,9 +17,9 @@ from sherlock.service.cases import preferences_of
 from sherlock.storage import admins, users
 from sherlock.storage.database import storable
 from sherlock.storage.users import User
-from webhook.admin.paging import PAGE, given
-from webhook.api.common import page
+from webhook.admin.filters import PAGE, given
 from webhook.context import service
+from webhook.paging import page
 
 blueprint = Blueprint("users", __name__, url_prefix="/users")
 blueprint.add_app_template_filter(describe_calendar)

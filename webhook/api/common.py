@@ -1,7 +1,4 @@
-"""What the API's blueprints share: the token check, a size limit and paging."""
-
-from collections.abc import Callable, Sequence
-from typing import Any, TypeVar
+"""What the API's blueprints share: the token check, a size limit and the parameters of a page."""
 
 from apiflask import APIBlueprint
 from flask import request
@@ -11,7 +8,6 @@ from webhook.context import api_auth
 
 MAX_BODY_BYTES = 1_000_000
 CURSOR = AliasChoices("after", "cursor")
-Item = TypeVar("Item")
 
 
 class Paging(BaseModel):
@@ -28,8 +24,3 @@ def api_blueprint(name: str) -> APIBlueprint:
         request.max_content_length = MAX_BODY_BYTES
 
     return blueprint
-
-
-def page(items: Sequence[Item], limit: int, key: Callable[[Item], object]) -> dict[str, Any]:
-    """One page from a query for `limit + 1` items. The extra one only shows that there is more."""
-    return {"items": items[:limit], "next": str(key(items[limit - 1])) if len(items) > limit else None}

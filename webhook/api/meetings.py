@@ -16,8 +16,9 @@ from sherlock.scheduling.meeting import Status
 from sherlock.service.decide import record_outcome
 from sherlock.storage import lists, versions
 from sherlock.storage.database import storable
-from webhook.api.common import CURSOR, Paging, api_blueprint, page
+from webhook.api.common import CURSOR, Paging, api_blueprint
 from webhook.context import service
+from webhook.paging import page
 
 blueprint = api_blueprint("meetings")
 

@@ -8,8 +8,9 @@ from pydantic import BaseModel, Field
 from sqlalchemy import Connection
 
 from sherlock.storage import queue
-from webhook.api.common import CURSOR, Paging, api_blueprint, page
+from webhook.api.common import CURSOR, Paging, api_blueprint
 from webhook.context import service
+from webhook.paging import page
 
 blueprint = api_blueprint("queue")
 ACTOR = "api"

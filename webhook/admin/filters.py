@@ -1,4 +1,4 @@
-"""What the lists share: their filters, and paging by the key of the last row shown."""
+"""The query parameters of a list: its filters, and the key of the last row on the page before."""
 
 from flask import abort, request
 
