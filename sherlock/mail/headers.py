@@ -63,6 +63,11 @@ class Headers:
     date: datetime | None
     automatic: Automatic | None
 
+    @property
+    def parents(self) -> tuple[str, ...]:
+        """The ids of the mails that this one answers, oldest first."""
+        return tuple(dict.fromkeys(filter(None, (*self.references, self.in_reply_to))))
+
 
 def read_headers(raw: bytes) -> Headers:
     """Read the header of a raw mail. `sender` is None unless From names exactly one address."""
@@ -95,11 +100,10 @@ def interpret(fields: Fields) -> Headers:
     senders = addresses(fields, "From")
     sender = senders[0] if len(senders) == 1 else None
     subject = _words(field(fields, "Subject"))
-    own_id = field(fields, "Message-ID")
     return Headers(
-        message_id=next(iter(_MESSAGE_ID.findall(own_id)), f"<{own_id}>" if _ADDRESS.fullmatch(own_id) else ""),
-        in_reply_to=next(iter(_MESSAGE_ID.findall(field(fields, "In-Reply-To"))), ""),
-        references=tuple(_MESSAGE_ID.findall(field(fields, "References"))),
+        message_id=next(iter(_ids(fields, "Message-ID")), ""),
+        in_reply_to=next(iter(_ids(fields, "In-Reply-To")), ""),
+        references=_ids(fields, "References"),
         sender=sender,
         to=addresses(fields, "To"),
         cc=addresses(fields, "Cc"),
@@ -140,6 +144,12 @@ def checked_address(email: str) -> str:
 def one_line(value: str) -> str:
     """The words, with single spaces in place of line breaks and control characters."""
     return " ".join(_CONTROL.sub(" ", value).split())
+
+
+def _ids(fields: Fields, name: str) -> tuple[str, ...]:
+    """The message ids in a field. Some programs leave out their angle brackets, or write them as encoded words."""
+    value = _words(field(fields, name))
+    return tuple(_MESSAGE_ID.findall(value) or (f"<{word}>" for word in value.split() if _ADDRESS.fullmatch(word)))
 
 
 def _words(value: str) -> str:

@@ -15,6 +15,7 @@ from sherlock.scheduling.understanding import puzzle_in
 from sherlock.service.calendars import domain_user
 from sherlock.service.cases import Case, advance_later, load_case, new_case, preferences_of, store_case
 from sherlock.service.context import Service
+from sherlock.service.overtaking import revisit_replies
 from sherlock.service.readings import ReadMail
 from sherlock.service.threads import Thread, by_main_address, find_thread
 from sherlock.storage import jobs, meetings, users
@@ -45,6 +46,10 @@ def decide(service: Service, job: Job, read: ReadMail) -> None:
         # A request that was held for review has its meeting already, which its headers don't lead to.
         if (not thread or thread.case.row.id != job.meeting_id) and (held_in := load_case(db, job.meeting_id)):
             thread = Thread(held_in, proven=False)
+    if thread and thread.overtaken and not thread.case.meeting.negotiating and read.verdict.status == "verified":
+        with service.finishing(job) as db:  # Its replies have settled the matter.
+            meetings.link(db, thread.case.row.id, mail.message_id)
+        return
     if not thread or _starts_afresh(thread.case, mail, read, user):
         case = _open(service, job, mail, read, user or _delegate(service, read))
     else:
@@ -97,6 +102,10 @@ def _open(service: Service, job: Job, mail: Mail, read: ReadMail, user: User | N
     if mail.rsvp:
         return None
     if read.reading.intent in ("none", "away") and not puzzle_in(read.reading):
+        if not mail.text.strip():
+            raise Hold(
+                "The mail has no words of its own. Attachments and forwarded mail ask for nothing.", "unreadable"
+            )
         if read.reading.needs_review:
             raise Hold(f"The reading needs review. {' '.join(read.reading.review_reasons)}", "review")
         return None
@@ -128,6 +137,7 @@ def _apply(service: Service, job: Job, case: Case, mail: Mail, read: ReadMail, k
     writer = meeting.person(mail.sender.email)
     assert writer
     questioned = writer.doubt
+    writer.statements = [said for said in writer.statements if said.message_id != mail.message_id]  # If read again.
     doubt = hearing.hear(
         meeting, mail, read.reading, mail.date or job.created_at, preferences_of(known.get(meeting.organizer.email))
     )
@@ -138,11 +148,12 @@ def _apply(service: Service, job: Job, case: Case, mail: Mail, read: ReadMail, k
         meeting.notes.append(f"{writer.email} wrote.")
     with service.finishing(job) as db:
         store_case(service, db, case, job.message)
-        meetings.link(db, case.row.id, mail.message_id)
         if doubt:
             jobs.hold(db, job, f"The reading needs review. {doubt}", "review", case.row.id)
         elif questioned and not writer.doubt:
             _close_reviews(db, case, writer, read)
+        if meetings.link(db, case.row.id, mail.message_id):
+            revisit_replies(db, job, case, mail, canonical(writer.email))
         if case.row.version and not service.settings.scheduler_url:
             advance_later(db, case)
 

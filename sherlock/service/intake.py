@@ -17,6 +17,8 @@ from sherlock.storage.meetings import thread_id
 from sherlock.storage.tables.mail import messages, raw_mail
 from sherlock.storage.tables.meetings import meetings, threads
 
+REFUSED = "refused"
+
 _UNREADABLE = Headers("", "", (), None, (), (), "", None, None)
 _IDS = bindparam("ids", expanding=True, type_=threads.c.message_id.type)
 _MEETING_KEY = select(meetings.c.key).join(threads).where(threads.c.message_id.in_(_IDS)).limit(1)
@@ -60,9 +62,14 @@ def accept(service: Service, raw: bytes, source: str, evidence: dict[str, Any] |
     return number
 
 
+def refuse(service: Service, raw: bytes, source: str, reason: str) -> None:
+    """Keep the beginning of a mail that can't be taken and has nobody to be refused to, for the retry queue to show."""
+    accept(service, raw[: limits.MAX_HEADER_BYTES], source=source, evidence={REFUSED: reason})
+
+
 def _thread_key(db: Connection, headers: Headers) -> str | None:
     """The key that keeps a thread's mail in order. It only orders jobs; it gives no access to a meeting."""
-    parents = [thread_id(parent) for parent in (*headers.references, headers.in_reply_to) if parent]
+    parents = [thread_id(parent) for parent in headers.parents]
     if not parents:
         return thread_id(headers.message_id) if headers.message_id else None
     known = {"ids": [parents[0], *parents[-20:]]}

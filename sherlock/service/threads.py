@@ -10,6 +10,7 @@ from sherlock.mail.mime import Mail
 from sherlock.mail.verification import Verdict
 from sherlock.message import Message
 from sherlock.scheduling.context import thread_for
+from sherlock.scheduling.people import recipients
 from sherlock.service.calendars import domain_user
 from sherlock.service.cases import Case, load_case
 from sherlock.service.context import Service
@@ -19,23 +20,52 @@ from sherlock.storage.users import User
 
 @dataclass(frozen=True, slots=True)
 class Thread:
-    """A meeting that a mail refers to. It is `proven` if it does so by one of the assistant's unguessable ids."""
+    """A meeting that a mail refers to. It is `proven` if it does so by one of the assistant's unguessable ids.
+
+    The mail is `overtaken` if a reply to it came first and started the meeting.
+    """
 
     case: Case
     proven: bool
+    overtaken: bool = False
 
 
 def find_thread(db: Connection, mail: Mail, sender: str) -> Thread | None:
     """The meeting of the nearest mail that this one answers, preferring one that its sender takes part in."""
     if mail.rsvp and (case := load_case(db, mail.rsvp.uid.partition("@")[0])):
         return Thread(case, proven=True)
-    linked = meetings.find(db, filter(None, [mail.in_reply_to, *reversed(mail.references)]))
+    linked = meetings.find(db, reversed(mail.parents))
+    if not linked:
+        return _by_ancestry(db, mail, sender)
     found = [
         Thread(case, (meeting_id, True) in linked)
         for meeting_id in list(dict.fromkeys(meeting_id for meeting_id, _ in linked))[:5]
         if (case := load_case(db, meeting_id))
     ]
     return next((thread for thread in found if thread.case.meeting.person(sender)), found[0] if found else None)
+
+
+def _by_ancestry(db: Connection, mail: Mail, sender: str) -> Thread | None:
+    """The sender's meeting that was started by a reply to this mail, or by another reply to its parent.
+
+    Replies to one parent may arrange different meetings, so those must be among the same people too.
+    """
+    own = [mail.message_id] if mail.message_id else []
+    for meeting_id in meetings.related(db, [*own, *mail.parents[:1], *mail.parents[-20:]]):
+        case = load_case(db, meeting_id)
+        if not case or not (writer := case.meeting.person(sender)):
+            continue
+        meeting = case.meeting
+        if not (case.row.version or meeting.negotiating):
+            continue
+        among = {writer, *(meeting.person(address.email) for address in recipients(mail, meeting.assistant))}
+        if None in among and writer is not meeting.organizer:
+            continue
+        if mail.message_id in (case.row.key, *meeting.thread.references) and not meetings.find(db, own):
+            return Thread(case, proven=False, overtaken=True)
+        if mail.parents and (writer is not meeting.organizer or among == set(meeting.people)):
+            return Thread(case, proven=False)
+    return None
 
 
 def by_main_address(mail: Mail, known: dict[str, User]) -> Mail:
@@ -62,6 +92,6 @@ def message_for(service: Service, db: Connection, mail: Mail, verdict: Verdict, 
     zone = meeting.zone(writer).key if meeting and writer else service.settings.timezone
     zone, locale = (user.timezone, user.locale) if user else (zone, None)
     message = mail.message(zone, locale, sent=mail.date or received_at)
-    if meeting and writer:
+    if thread and meeting and writer and not thread.overtaken:
         return replace(message, earlier=thread_for(meeting, writer, mail.in_reply_to, message))
     return message

@@ -28,7 +28,8 @@ def meetings(
     """Meetings that have published Constraints, without their state, newest first."""
     query = _SUMMARIES.order_by(_MEETING.id.desc()).limit(limit)
     if message_id is not None:
-        query = query.join(tables.threads).where(tables.threads.c.message_id == thread_id(message_id))
+        wanted = thread_id(message_id).replace(" ", "+")  # No id has a space; a URL's unescaped plus becomes one.
+        query = query.join(tables.threads).where(tables.threads.c.message_id == wanted)
     if organizer:
         query = query.where(_MEETING.organizer == storable(organizer).lower())
     if status:

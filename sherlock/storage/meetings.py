@@ -10,6 +10,7 @@ from sqlalchemy import Connection, bindparam, insert, select, update
 
 from sherlock.errors import PassingError
 from sherlock.storage.database import insert_new, now, storable
+from sherlock.storage.tables.mail import messages
 from sherlock.storage.tables.meetings import meetings, threads, timeline
 
 
@@ -36,6 +37,14 @@ _FIND = (
     select(threads.c.message_id, threads.c.meeting_id, threads.c.ours)
     .where(threads.c.message_id.in_(bindparam("ids", expanding=True)))
     .order_by(threads.c.meeting_id)
+)
+_RELATED = (
+    select(threads.c.meeting_id)
+    .distinct()
+    .join(messages, messages.c.message_id == threads.c.message_id)
+    .where(messages.c.thread_key.in_(bindparam("ids", expanding=True)))
+    .order_by(threads.c.meeting_id.desc())
+    .limit(5)
 )
 _NOTE = insert(timeline)
 
@@ -74,10 +83,10 @@ def thread_id(message_id: str) -> str:
     return f"<{storable(message_id.strip().strip('<>'), 500)}>"
 
 
-def link(db: Connection, meeting_id: str, message_id: str, *, ours: bool = False) -> None:
-    """Record that a Message-ID belongs to the meeting's thread."""
+def link(db: Connection, meeting_id: str, message_id: str, *, ours: bool = False) -> bool:
+    """Record that a Message-ID belongs to the meeting's thread, and say whether that is news."""
     row = {"message_id": thread_id(message_id), "meeting_id": meeting_id, "ours": ours}
-    db.execute(insert_new(db, threads), row)
+    return db.scalar(insert_new(db, threads, threads.c.meeting_id), row) is not None
 
 
 def find(db: Connection, message_ids: Iterable[str]) -> list[tuple[str, bool]]:
@@ -85,6 +94,11 @@ def find(db: Connection, message_ids: Iterable[str]) -> list[tuple[str, bool]]:
     order = {thread_id(message_id): place for place, message_id in enumerate(dict.fromkeys(message_ids))}
     rows = db.execute(_FIND, {"ids": list(order)[:500]}).all() if order else []
     return [(row.meeting_id, row.ours) for row in sorted(rows, key=lambda row: order[row.message_id])]
+
+
+def related(db: Connection, message_ids: Iterable[str]) -> list[str]:
+    """The newest few meetings with mail that descends from one of `message_ids`."""
+    return list(db.scalars(_RELATED, {"ids": [thread_id(message_id) for message_id in message_ids]}))
 
 
 def note(db: Connection, meeting_id: str, kind: str, text: str, message: int | None = None) -> None:

@@ -85,14 +85,25 @@ def retry(db: Connection, ids: Iterable[int], actor: str) -> list[int]:
     Mail starts again at the read stage, since its sender's zone or standing may have changed, unless a person has
     released its reading.
     """
-    released = exists().where(readings.c.message == jobs.c.message, readings.c.corrected_by.is_not(None))
-    stage = case(((jobs.c.stage == "decide") & ~released, "read"), else_=jobs.c.stage)
-    return _settle(db, ids, actor, "retry", state="waiting", stage=stage, attempts=0, crashes=0, due_at=now())
+    return _settle(db, ids, actor, "retry", **_afresh())
+
+
+def run_again(db: Connection, ids: Sequence[int]) -> None:
+    """Start held or finished jobs over, as `retry` does, but on nobody's order."""
+    if ids:
+        for stage in db.scalars(update(jobs).where(_among(ids)).values(_afresh()).returning(jobs.c.stage)).all():
+            wake_after_commit(db, stage)
 
 
 def discard(db: Connection, ids: Iterable[int], actor: str) -> list[int]:
     """Give entries up, and return the ids of those that were in the queue."""
     return _settle(db, ids, actor, "discard", state="discarded", finished_at=now())
+
+
+def _afresh() -> dict[str, Any]:
+    released = exists().where(readings.c.message == jobs.c.message, readings.c.corrected_by.is_not(None))
+    stage = case(((jobs.c.stage == "decide") & ~released, "read"), else_=jobs.c.stage)
+    return {"state": "waiting", "stage": stage, "attempts": 0, "crashes": 0, "due_at": now(), "finished_at": None}
 
 
 def _settle(db: Connection, ids: Iterable[int], actor: str, action: str, **columns: Any) -> list[int]:

@@ -10,7 +10,7 @@ messages = Table(
     Column("id", Serial, primary_key=True),
     Column("digest", Text, nullable=False, unique=True),  # Of the exact delivery.
     Column("message_id", Text, index=True),
-    Column("thread_key", Text, nullable=False),
+    Column("thread_key", Text, nullable=False, index=True),  # As a rule, the id of the first mail in its thread.
     Column("sender", Text, nullable=False),  # As the From header claims it.
     Column("subject", Text, nullable=False),
     Column("source", Text, nullable=False),

@@ -1,0 +1,47 @@
+"""Mail that was dealt with before the mail that it answers, and must be read again once that one counts."""
+
+from sqlalchemy import Connection, bindparam, exists, or_, select
+
+from sherlock.mail.mime import Mail
+from sherlock.service import readings
+from sherlock.service.cases import Case
+from sherlock.storage import queue
+from sherlock.storage.jobs import Job
+from sherlock.storage.meetings import thread_id
+from sherlock.storage.tables.jobs import jobs
+from sherlock.storage.tables.mail import messages
+from sherlock.storage.tables.meetings import meetings, threads
+
+MOST_REPLIES = 200
+
+_LINKED = threads.c.message_id == messages.c.message_id
+_NEVER_COUNTED = ~exists().where(_LINKED, meetings.c.id == threads.c.meeting_id, meetings.c.version > 0)
+_COUNTED_HERE = exists().where(_LINKED, threads.c.meeting_id == bindparam("meeting"))
+_SETTLED = (
+    select(jobs.c.id, jobs.c.message)
+    .join(messages)
+    .where(
+        messages.c.thread_key.in_(bindparam("keys", expanding=True)),
+        jobs.c.id != bindparam("job"),
+        jobs.c.stage == "decide",
+        or_(jobs.c.state == "held", jobs.c.state == "done"),
+        or_(_NEVER_COUNTED, _COUNTED_HERE & (messages.c.sender == bindparam("author"))),
+    )
+    .limit(MOST_REPLIES)
+)
+
+
+def revisit_replies(db: Connection, job: Job, case: Case, mail: Mail, sender: str) -> None:
+    """Read the replies to `mail` again that came to nothing without it.
+
+    While a time is being sought, so are the organizer's replies to their own mail, which thus stay the later word.
+    """
+    meeting = case.meeting
+    author = sender if meeting.negotiating and meeting.person(sender) is meeting.organizer else None
+    wanted = {"keys": [job.key, thread_id(mail.message_id)], "job": job.id, "meeting": case.row.id, "author": author}
+    replies = [
+        row.id
+        for row in db.execute(_SETTLED, wanted).all()
+        if (read := readings.load(db, row.message)) and mail.message_id in read.mail.parents
+    ]
+    queue.run_again(db, replies)
