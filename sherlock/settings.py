@@ -14,7 +14,7 @@ from pydantic_settings import BaseSettings, SettingsConfigDict
 from sherlock.errors import InputError
 from sherlock.mail.headers import checked_address
 from sherlock.message import zone_named
-from sherlock.vault import SEALED, SecretName, Vault, private_folder
+from sherlock.vault import SEALED, SIGNING_PREFIX, SecretName, Vault, private_folder
 
 Section = TypeVar("Section", bound=BaseSettings)
 FILE_NAME = "settings.env"
@@ -45,7 +45,8 @@ def _signing_key(secrets: SecretStr) -> SecretStr:
 
     try:
         for secret in secrets.get_secret_value().split():
-            Webhook(secret)
+            if secret.startswith(SIGNING_PREFIX):
+                Webhook(secret)
     except (ValueError, EmptyWebhookSecretError):
         raise ValueError("expected whsec_ followed by base64. Leave it unset to have one generated") from None
     return secrets
@@ -98,6 +99,11 @@ class Settings(BaseSettings):
         """Where people reach the web pages, without a closing slash."""
         host = f"[{self.host}]" if ":" in self.host else self.host
         return str(self.public_url or f"http://{host}:{self.port}").rstrip("/")
+
+    @property
+    def behind_proxy(self) -> bool:
+        """Sherlock speaks only plain HTTP, so an HTTPS address is that of a reverse proxy."""
+        return self.base_url.startswith("https:")
 
     def store(self, values: Mapping[str, str], *, secret: bool = False) -> None:
         """Write variables to the settings file, encrypted if they are `secret`. They apply to this process too."""

@@ -1,14 +1,15 @@
 """The service's own secrets, kept in the private data folder, and the encryption of stored credentials."""
 
 import base64
+import fcntl
 import hashlib
 import hmac
 import os
 import secrets
 import stat
 import tempfile
-from collections.abc import Mapping
-from contextlib import suppress
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
@@ -19,6 +20,7 @@ if TYPE_CHECKING:
 
 SecretName = Literal["webhook_secret", "api_token", "scheduler_secret", "secret_key"]
 SEALED = "sealed:"
+SIGNING_PREFIX = "whsec_"
 
 
 def private_folder(path: Path) -> Path:
@@ -44,7 +46,7 @@ def token_digest(token: str) -> str:
 
 def _generate(name: SecretName) -> str:
     if name == "scheduler_secret":  # In the form that Standard Webhooks libraries take.
-        return "whsec_" + base64.b64encode(secrets.token_bytes(32)).decode()
+        return SIGNING_PREFIX + base64.b64encode(secrets.token_bytes(32)).decode()
     return secrets.token_hex(32)
 
 
@@ -92,6 +94,22 @@ class Vault:
                 "A stored credential was encrypted with another key. Restore SHERLOCK_SECRET_KEY or enter it again."
             ) from None
 
+    def keep(self, name: str, credential: str) -> None:
+        """Store a credential that a server issued, encrypted."""
+        self._draft([self.seal(credential)]).replace(self._data_dir / name)
+
+    def recall(self, name: str) -> str | None:
+        """What `keep` last stored under that name."""
+        path = self._data_dir / name
+        return self.unseal(path.read_text().strip()) if path.exists() else None
+
+    @contextmanager
+    def locked(self, name: str) -> Iterator[None]:
+        """Keep other threads and processes waiting, while a credential that works only once is used and replaced."""
+        with (private_folder(self._data_dir) / f"{name}.lock").open("ab") as file:
+            fcntl.flock(file, fcntl.LOCK_EX)
+            yield
+
     def _fernet(self) -> "Fernet":
         from cryptography.fernet import Fernet
 
@@ -100,7 +118,8 @@ class Vault:
     def values(self, name: SecretName) -> list[str]:
         """The secret's newest value and, during a rotation, the one before."""
         if name in self._given:
-            return self._given[name].split() if name == "scheduler_secret" else [self._given[name]]
+            given = self._given[name]
+            return given.split() if name == "scheduler_secret" and given.startswith(SIGNING_PREFIX) else [given]
         path = self._data_dir / name
         if not path.exists():
             draft = self._draft([_generate(name)])

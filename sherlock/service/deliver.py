@@ -1,11 +1,12 @@
 """The deliver stage: push one version of a meeting's Constraints to the outside scheduler."""
 
+from contextlib import suppress
 from functools import cache
 from typing import Any
 
 import requests
 from pydantic_core import to_json
-from standardwebhooks import Webhook
+from standardwebhooks.webhooks import EmptyWebhookSecretError, Webhook
 
 from sherlock.connectors.http import reaching, status_error
 from sherlock.errors import SherlockError
@@ -13,6 +14,7 @@ from sherlock.service.context import Service
 from sherlock.storage import versions
 from sherlock.storage.database import now
 from sherlock.storage.jobs import Job
+from sherlock.vault import SIGNING_PREFIX
 
 TIMEOUT_SECONDS = 15
 SERVER = "The scheduler"
@@ -28,9 +30,8 @@ def deliver(service: Service, job: Job) -> None:
         return
     body = to_json({"type": "constraints.updated", "timestamp": row.created_at, "data": row.constraints})
     event, moment = f"msg_{row.meeting_id}_{row.version}", now()
-    signatures = (
-        Webhook(secret).sign(event, moment, body.decode()) for secret in service.vault.values("scheduler_secret")
-    )
+    signers = [signer for secret in service.vault.values("scheduler_secret") for signer in _signers(secret)]
+    signatures = (signer.sign(event, moment, body.decode()) for signer in signers)
     headers = {
         "Content-Type": "application/json",
         "webhook-id": event,
@@ -44,6 +45,14 @@ def deliver(service: Service, job: Job) -> None:
     if response.status_code >= 300:
         advice = "Check SHERLOCK_SCHEDULER_URL and SHERLOCK_SCHEDULER_SECRET."
         raise status_error(SERVER, response.status_code, advice, response.headers.get("Retry-After"))
+
+
+def _signers(secret: str) -> list[Webhook]:
+    """Without its prefix, a secret is base64 to a Standard Webhooks library and text to other code, so both sign."""
+    signers = [] if secret.startswith(SIGNING_PREFIX) else [Webhook(secret.encode())]
+    with suppress(ValueError, EmptyWebhookSecretError):
+        signers.append(Webhook(secret))
+    return signers
 
 
 @cache

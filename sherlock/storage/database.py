@@ -1,12 +1,13 @@
 """Connections and transactions that behave alike on SQLite and PostgreSQL."""
 
 import fcntl
+import os
 import threading
 import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, nullcontext
 from datetime import UTC, datetime
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
@@ -117,7 +118,9 @@ class Database:
         if not self._writing.acquire(timeout=LOCK_SECONDS):
             raise LockTimeout("The database stayed locked.")
         try:
-            with Path(f"{self.engine.url.database}-turn").open("ab", buffering=0) as file:
+            with open(
+                f"{self.engine.url.database}-turn", "ab", buffering=0, opener=partial(os.open, mode=0o600)
+            ) as file:
                 fcntl.flock(file, fcntl.LOCK_EX)
                 yield
         finally:

@@ -37,6 +37,20 @@ def test_a_request_becomes_constraints_and_a_signed_push(service, scheduler):
     ]
 
 
+@pytest.mark.parametrize(
+    ("secret", "key"), [("open sesame", b"open sesame"), ("c2VjcmV0", b"c2VjcmV0"), ("c2VjcmV0", b"secret")]
+)
+def test_a_secret_without_its_prefix_signs_as_text_and_as_base64(make_service, scheduler, secret, key):
+    scheduler.key = key
+    run(make_service(scheduler_secret=secret), mail())
+    assert len(scheduler.accepted) == 1
+
+
+def test_a_users_mail_without_words_is_kept_with_the_reason(service):
+    meetings, (held,) = run(service, mail("", Subject="Scan"))
+    assert (meetings, held.cause) == ([], "unreadable")
+
+
 @pytest.mark.parametrize("message_id", [ID, None])
 def test_a_redelivery_makes_no_second_meeting(service, scheduler, message_id):
     raw = mail(Message_ID=message_id)

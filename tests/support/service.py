@@ -123,6 +123,7 @@ class Scheduler:
     def __init__(self):
         self.status = 200
         self.pushes = []
+        self.key = SCHEDULER_SECRET
         self.settings = {"scheduler_secret": SCHEDULER_SECRET}
 
     @property
@@ -131,7 +132,7 @@ class Scheduler:
 
     def respond(self, request):
         try:
-            event = Webhook(SCHEDULER_SECRET).verify(request.body, dict(request.headers))
+            event = Webhook(self.key).verify(request.body, dict(request.headers))
         except WebhookVerificationError:
             return Reply(status=401)
         self.pushes.append((status := self.status, request.headers["webhook-id"], event))
