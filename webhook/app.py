@@ -6,6 +6,7 @@ from importlib.metadata import version
 from apiflask import APIFlask
 from flask import Response, request
 from flask.typing import ResponseReturnValue
+from werkzeug.middleware.proxy_fix import ProxyFix
 
 from sherlock.errors import InputError, PassingError
 from sherlock.mail.limits import MAX_MAIL_BYTES
@@ -46,6 +47,8 @@ def create_app(service: Service) -> APIFlask:
     app.config["MAX_CONTENT_LENGTH"] = 3 * MAX_MAIL_BYTES  # A provider's encoding may triple a mail.
     app.secret_key = service.vault.derive("sessions")
     app.extensions["sherlock"] = service
+    if service.settings.behind_proxy:
+        app.wsgi_app = ProxyFix(app.wsgi_app, x_for=1, x_proto=0)  # type: ignore[method-assign]
     for blueprint in BLUEPRINTS:
         app.register_blueprint(blueprint)
     for registered in app.blueprints.values():

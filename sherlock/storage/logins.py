@@ -1,7 +1,8 @@
-"""Admins' sessions, and the limits on guessing their passwords. Both are counters that the sweeper expires."""
+"""Admins' sessions, their known browsers, and the limits on guessing passwords. All are counters that expire."""
 
 import secrets
 from datetime import timedelta
+from typing import Literal
 
 from sqlalchemy import Connection, delete, select
 
@@ -10,43 +11,35 @@ from sherlock.storage.database import now
 from sherlock.storage.tables.state import counters
 from sherlock.vault import token_digest
 
-SESSION = timedelta(hours=12)
+Kind = Literal["session", "browser"]
+
+LIFETIMES: dict[Kind, timedelta] = {"session": timedelta(hours=12), "browser": timedelta(days=365)}
 PAUSE = timedelta(minutes=15)
-TRIES = 10  # For one name from one address.
+TRIES = 10  # For one name from one address, or from one known browser.
 WIDE_TRIES = 100  # For one name from anywhere, and for any names from one address.
 
 
-def open_session(db: Connection, name: str) -> str:
-    """Start a session, and return its token."""
+def issue(db: Connection, kind: Kind, name: str) -> str:
+    """A token for a new session, or for a browser in which the admin has signed in."""
     token = secrets.token_hex(32)
-    state.count(db, _session(db, name, token), 1, now() + SESSION)
+    state.count(db, _issued(db, kind, name, token), 1, now() + LIFETIMES[kind])
     return token
 
 
-def is_open(db: Connection, name: str, token: str) -> bool:
-    """Whether the session goes on. It ends with a sign-out, a new password or the removal of the login."""
-    live = select(counters.c.name).where(counters.c.name == _session(db, name, token), counters.c.expires_at > now())
-    return db.scalar(live) is not None
+def is_valid(db: Connection, kind: Kind, name: str, token: str) -> bool:
+    """Whether the token still counts. A new password, or the removal of the login, ends it."""
+    live = counters.c.name == _issued(db, kind, name, token), counters.c.expires_at > now()
+    return db.scalar(select(counters.c.name).where(*live)) is not None
 
 
-def close_session(db: Connection, name: str, token: str) -> None:
-    db.execute(delete(counters).where(counters.c.name == _session(db, name, token)))
+def revoke(db: Connection, kind: Kind, name: str, token: str) -> None:
+    db.execute(delete(counters).where(counters.c.name == _issued(db, kind, name, token)))
 
 
-def may_try(db: Connection, name: str, address: str) -> bool:
-    """Count a try, and say whether it is within the limits. Counting comes first, so parallel tries gain nothing."""
-    limits, moment = _limits(name, address), now()
-    db.execute(delete(counters).where(counters.c.name.in_(limits), counters.c.expires_at <= moment))
-    return all(state.count(db, counter, 1, moment + PAUSE) <= most for counter, most in limits.items())
-
-
-def forgive(db: Connection, name: str, address: str) -> None:
-    """Take back the try that turned out right."""
-    for counter in _limits(name, address):
-        state.count(db, counter, -1, now() + PAUSE)
-
-
-def _limits(name: str, address: str) -> dict[str, int]:
+def limits_for(db: Connection, name: str, address: str, browser: str = "") -> dict[str, int]:
+    """The counters that a try goes to, with their limits. A known browser has its own, which no stranger can use up."""
+    if is_valid(db, "browser", name, browser):
+        return {_counter("browser tries", browser): TRIES}
     return {
         _counter("tries", None, address): WIDE_TRIES,
         _counter("tries", name, address): TRIES,
@@ -54,8 +47,21 @@ def _limits(name: str, address: str) -> dict[str, int]:
     }
 
 
-def _session(db: Connection, name: str, token: str) -> str:
-    return _counter("session", name, token, admins.password_hash(db, name))
+def may_try(db: Connection, limits: dict[str, int]) -> bool:
+    """Count a try, and say whether it is within the limits. Counting comes first, so parallel tries gain nothing."""
+    moment = now()
+    db.execute(delete(counters).where(counters.c.name.in_(limits), counters.c.expires_at <= moment))
+    return all(state.count(db, counter, 1, moment + PAUSE) <= most for counter, most in limits.items())
+
+
+def forgive(db: Connection, limits: dict[str, int]) -> None:
+    """Take back the try that turned out right."""
+    for counter in limits:
+        state.count(db, counter, -1, now() + PAUSE)
+
+
+def _issued(db: Connection, kind: Kind, name: str, token: str) -> str:
+    return _counter(kind, name, token, admins.password_hash(db, name))
 
 
 def _counter(kind: str, *parts: str | None) -> str:

@@ -65,12 +65,33 @@ def test_guessing_is_paused_without_locking_out_other_addresses(office, app):
     assert signed_in(guesser.sign_in())
 
 
+def test_wrong_tries_from_the_same_address_leave_a_known_browser_its_own_limit(app, admin):
+    admin.press("Sign out")
+    stranger = Visitor(app)
+    assert [stranger.sign_in(password="a guess").status for _ in range(logins.TRIES + 1)][-1] == 429
+    assert signed_in(admin.sign_in())
+    admin.press("Sign out")
+    assert [admin.sign_in(password="a slip").status for _ in range(logins.TRIES + 1)][-2:] == [401, 429]
+
+
+@pytest.mark.parametrize(("public_url", "status"), [("https://localhost", 200), (None, 429)])
+def test_only_behind_a_proxy_does_the_forwarded_address_count(tmp_path, public_url, status):
+    with Office(tmp_path, marked=True, public_url=public_url) as office:
+        with office.service.write() as db:
+            admins.save(db, "root", PASSWORD)
+        app = create_app(office.service)
+        stranger = Visitor(app, HTTP_X_FORWARDED_FOR="192.0.2.2, 192.0.2.1")
+        assert [stranger.sign_in(password="a guess").status for _ in range(logins.TRIES + 1)][-1] == 429
+        assert Visitor(app, HTTP_X_FORWARDED_FOR="192.0.2.2").sign_in().status == status
+
+
 def test_many_addresses_share_one_limit_for_a_name_and_right_passwords_cost_nothing(office):
     with office.service.write() as db:
         for _ in range(2 * logins.WIDE_TRIES):
-            assert logins.may_try(db, "root", "192.0.2.1")
-            logins.forgive(db, "root", "192.0.2.1")
-        allowed = [logins.may_try(db, "root", f"198.51.100.{host}") for host in range(logins.WIDE_TRIES + 5)]
+            assert logins.may_try(db, limits := logins.limits_for(db, "root", "192.0.2.1"))
+            logins.forgive(db, limits)
+        addresses = [f"198.51.100.{host}" for host in range(logins.WIDE_TRIES + 5)]
+        allowed = [logins.may_try(db, logins.limits_for(db, "root", address)) for address in addresses]
     assert allowed.count(True) == logins.WIDE_TRIES
 
 
@@ -82,7 +103,7 @@ def test_a_session_ends_for_every_copy_of_its_cookie(office, app, admin, end):
     if end == "sign out":
         admin.press("Sign out")
     elif end == "time":
-        office.clock.shift(logins.SESSION)
+        office.clock.shift(logins.LIFETIMES["session"])
     else:
         with office.service.write() as db:
             admins.remove(db, "root") if end == "removal" else admins.save(db, "root", PASSWORD)

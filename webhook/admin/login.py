@@ -15,6 +15,8 @@ from webhook.context import service
 blueprint = Blueprint("login", __name__)
 blueprint.add_app_template_global(generate_csrf, "csrf_token")
 
+BROWSER_COOKIE = "sherlock_browser"
+
 _OWN_PAGE = re.compile(r"/admin(?:[/?][!-~]*)?")
 
 log = logging.getLogger(__name__)
@@ -26,7 +28,7 @@ def _configure(state: BlueprintSetupState) -> None:
         SESSION_COOKIE_NAME="sherlock_admin",
         SESSION_COOKIE_PATH="/admin",
         SESSION_COOKIE_SAMESITE="Lax",
-        SESSION_COOKIE_SECURE=state.app.extensions["sherlock"].settings.base_url.startswith("https:"),
+        SESSION_COOKIE_SECURE=state.app.extensions["sherlock"].settings.behind_proxy,
         WTF_CSRF_TIME_LIMIT=None,  # A form lasts as long as its session.
     )
 
@@ -35,7 +37,7 @@ def guard() -> ResponseReturnValue | None:
     """Send a stranger to the login, refuse a form from elsewhere, and set `g.admin`."""
     if "admin" in session:
         with service().read() as db:
-            if logins.is_open(db, session["admin"], session["token"]):
+            if logins.is_valid(db, "session", session["admin"], session["token"]):
                 g.admin = session["admin"]
     reading = request.method in ("GET", "HEAD", "OPTIONS")
     if "admin" not in g and request.endpoint != "admin.login.sign_in":
@@ -53,8 +55,10 @@ def sign_in() -> ResponseReturnValue:
     if request.method != "POST":
         return _form()
     name, address = request.form.get("username", ""), request.remote_addr or ""
+    browser = request.cookies.get(BROWSER_COOKIE, "")
     with service().write() as db:
-        allowed = logins.may_try(db, name, address)
+        limits = logins.limits_for(db, name, address, browser)
+        allowed = logins.may_try(db, limits)
     if not allowed:
         pause = logins.PAUSE.seconds
         return _form(f"Too many tries. Wait {pause // 60} minutes."), 429, {"Retry-After": str(pause)}
@@ -65,17 +69,29 @@ def sign_in() -> ResponseReturnValue:
         return _form("The name or the password is wrong."), 401
     session.clear()
     with service().write() as db:
-        logins.forgive(db, name, address)
-        session.update(admin=name, token=logins.open_session(db, name))
+        logins.forgive(db, limits)
+        logins.revoke(db, "browser", name, browser)
+        browser = logins.issue(db, "browser", name)
+        session.update(admin=name, token=logins.issue(db, "session", name))
         admins.record(db, name, "sign in")
     wanted = request.args.get("next", "")
-    return redirect(wanted if _OWN_PAGE.fullmatch(wanted) else url_for("admin.overview.show"), 303)
+    response = redirect(wanted if _OWN_PAGE.fullmatch(wanted) else url_for("admin.overview.show"), 303)
+    response.set_cookie(
+        BROWSER_COOKIE,
+        browser,
+        max_age=logins.LIFETIMES["browser"],
+        path=url_for(".sign_in"),
+        secure=service().settings.behind_proxy,
+        httponly=True,
+        samesite="Strict",
+    )
+    return response
 
 
 @blueprint.post("/logout")
 def sign_out() -> ResponseReturnValue:
     with service().write() as db:
-        logins.close_session(db, g.admin, session["token"])
+        logins.revoke(db, "session", g.admin, session["token"])
         admins.record(db, g.admin, "sign out")
     session.clear()
     return redirect(url_for(".sign_in"), 303)
