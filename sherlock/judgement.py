@@ -21,9 +21,11 @@ class Judgement:
     """A message's judged candidates, in text order, and its intent.
 
     `missed` holds the offsets of words that the tagger takes for a meeting time and no candidate covers.
+    A `final` judgement is a person's, which no rule overrides.
     """
 
     expressions: tuple[Judged, ...]
     intent: Intent
     intent_certainty: float = 1.0
     missed: tuple[tuple[int, int], ...] = ()
+    final: bool = False

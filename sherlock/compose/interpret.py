@@ -10,6 +10,7 @@ from sherlock.compose import (
     clashes,
     days,
     frames,
+    inline,
     lists,
     meals,
     moves,
@@ -37,7 +38,9 @@ def interpret(draft: Draft, judge: Judge, *, offering: bool = False) -> tuple[Wi
     """What the message offers and rules out. `offering` says that it is read for the sake of a reply to it."""
     draft.mentions = roles.mentions(draft, offering=offering)
     thread = Thread(draft, _offer_reader(judge, draft.message.timezone))
-    terse.recognise(draft, thread)
+    if not draft.judgement.final:
+        terse.recognise(draft, thread)
+        inline.notice(draft, thread)
     if draft.intent == "none" and not any(mention.listed for mention in draft.mentions):
         return (), ()
 

@@ -25,6 +25,8 @@ _NO_TIMES = ("duration", "long_duration", "now", "past", "recurrence", "year")
 
 def mended(judgement: Judgement, words: Wording) -> Judgement:
     """The judgement with a time for its meeting, one role for each list, and plain refusals held."""
+    if judgement.final:
+        return judgement
     judged = _with_a_time(judgement)
     if all(item.role == "irrelevant" for item in judged):
         return judgement

@@ -30,7 +30,7 @@ def with_roles(service: Service, read: ReadMail, intent: Intent, roles: Sequence
     judged = (Judged(found, chosen.get(found.start, "irrelevant")) for found in extract(message.text, message.locale))
     new = compose(
         message,
-        Judgement(tuple(judged), intent),
+        Judgement(tuple(judged), intent, final=True),
         lambda earlier: reader_for(service.settings).judge([isolate(earlier)])[0],
     )
     composed = {entity.start: entity for entity in new.entities}
@@ -38,9 +38,7 @@ def with_roles(service: Service, read: ReadMail, intent: Intent, roles: Sequence
         replace(composed.get(e.start, e), text=e.text, role=chosen[e.start], score=e.score, cue=e.cue, scope=e.scope)
         for e in old.entities
     )
-    if intent == "none":  # Composition takes a plain answer for one, whatever the intent.
-        new = replace(new, available=(), unavailable=(), evidence=())
-    return replace(new, intent=intent, entities=tuple(entities))
+    return replace(new, entities=tuple(entities))
 
 
 def with_windows(reading: Reading, available: Sequence[Window], unavailable: Sequence[Window], zone: str) -> Reading:

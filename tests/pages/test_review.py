@@ -147,3 +147,10 @@ def test_the_admins_word_on_the_intent_stands_even_for_a_plain_answer(admin, ann
     assert admin.texts(".week td.exact") == ["Set start"]
     admin.press("Update the result", intent="none")
     assert (admin.values("intent"), admin.texts(".week")) == (["none"], [])
+
+
+def test_the_admins_roles_stand_against_the_rule_that_a_list_has_one(office, admin, ann, bob):
+    ann.sends("Could we meet {a:March 8}, {a:March 9} or {a:March 10}?", to=[bob], review="Unclear.")
+    admin.open(admin.open("/admin/review").link(".title"))
+    admin.press("Release", role=["available", "unavailable", "available"])
+    assert days(published(office)["unavailable"]) == [("03-09T00:00", "03-10T00:00")]
