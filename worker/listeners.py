@@ -11,13 +11,9 @@ from sherlock.service.logs import start_logging
 
 def main() -> None:
     """Listen until the process is ended, which is safe at any moment."""
-    try:
-        service = open_service()
-        mailbox = open_mailbox(service.settings)
-    except SherlockError as error:
-        raise SystemExit(str(error)) from None
-    if mailbox is None:
-        raise SystemExit("No mailbox is set. Set SHERLOCK_IMAP_HOST, SHERLOCK_GRAPH_TENANT_ID or SHERLOCK_EWS_URL.")
+    service = open_service(migrate=False)
+    if (mailbox := open_mailbox(service.settings)) is None:
+        raise SherlockError("No mailbox is set. Set SHERLOCK_IMAP_HOST, SHERLOCK_GRAPH_TENANT_ID or SHERLOCK_EWS_URL.")
     start_logging(service.settings.log_level)
     listen(service, mailbox, Event())
 

@@ -8,7 +8,7 @@ import click
 from tzlocal import get_localzone_name
 
 from sherlock.cli import admin, user
-from sherlock.connectors.factory import check_calendar_spec, open_transport
+from sherlock.connectors.factory import check_new_calendar, open_transport
 from sherlock.errors import InputError
 from sherlock.mail.headers import Address
 from sherlock.mail.letters import build_letter
@@ -101,7 +101,7 @@ def _server(text: str) -> str:
 
 def _calendar(spec: str) -> str:
     if spec not in ("", "none"):
-        check_calendar_spec(spec)
+        check_new_calendar(spec)
     return spec
 
 

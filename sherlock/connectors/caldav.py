@@ -16,7 +16,7 @@ from sherlock.connectors.busy import MARGIN, is_cancelled, read_calendar, schedu
 from sherlock.connectors.http import reaching, status_error
 from sherlock.connectors.interfaces import Calendar, Schedule
 from sherlock.connectors.settings import TIMEOUT_SECONDS
-from sherlock.errors import PassingError, SherlockError
+from sherlock.errors import InputError, PassingError, SherlockError
 from sherlock.event import Event
 from sherlock.mail.invitations import calendar_of
 from sherlock.windows import Window
@@ -26,7 +26,9 @@ try:
     from caldav.elements import cdav, dav
     from caldav.lib import error as dav_errors
 except ImportError:
-    raise SherlockError("CalDAV needs an extra: pip install 'sherlock-scheduler[caldav]'") from None
+    raise InputError(
+        "CalDAV needs an extra: pip install 'sherlock-scheduler[caldav]'. For a published calendar, write webcal://."
+    ) from None
 
 _ADVICE = "Check the calendar's URL, and the user and password in it."
 

@@ -1,9 +1,11 @@
 """Chooses connectors from the settings and from a user's calendar spec. Each library is imported only when chosen."""
 
+from importlib import import_module
 from typing import Literal
 from urllib.parse import urlsplit
 
 from sherlock.connectors.interfaces import Calendar, Mailbox, Transport
+from sherlock.connectors.oauth import OAuthClient
 from sherlock.connectors.outbox import OutboxFolder
 from sherlock.connectors.settings import (
     DelegationSettings,
@@ -33,7 +35,7 @@ def open_transport(settings: Settings) -> Transport:
     if (smtp := from_environment(SmtpSettings)).host:
         from sherlock.connectors.smtp import SmtpTransport
 
-        return SmtpTransport(smtp, from_environment(OAuthSettings), settings.address)
+        return SmtpTransport(smtp, _oauth(settings), settings.address)
     if (graph := from_environment(GraphSettings)).tenant_id:
         from sherlock.connectors.graph.mail import GraphTransport
 
@@ -51,7 +53,7 @@ def open_mailbox(settings: Settings) -> Mailbox | None:
     if (imap := from_environment(ImapSettings)).host:
         from sherlock.connectors.imap import ImapMailbox
 
-        return ImapMailbox(imap, from_environment(OAuthSettings), settings.address)
+        return ImapMailbox(imap, _oauth(settings), settings.address)
     if (graph := from_environment(GraphSettings)).tenant_id:
         from sherlock.connectors.graph.mail import GraphMailbox
 
@@ -101,6 +103,12 @@ def check_calendar_spec(spec: str) -> Kind:
     return "ics" if published else "caldav"
 
 
+def check_new_calendar(spec: str) -> None:
+    """Refuse a spec that names no calendar, or one that this installation has no library for."""
+    if check_calendar_spec(spec) == "caldav":
+        import_module("sherlock.connectors.caldav")
+
+
 def describe_calendar(spec: str) -> str:
     """The spec for display, without its password or secret path."""
     label = _LABELS[check_calendar_spec(spec)]
@@ -120,3 +128,7 @@ def domain_calendar(email: str) -> str | None:
     if from_environment(GraphSettings).tenant_id:
         return "graph"
     return "exchange" if from_environment(EwsSettings).url else None
+
+
+def _oauth(settings: Settings) -> OAuthClient:
+    return OAuthClient(from_environment(OAuthSettings), settings.vault)

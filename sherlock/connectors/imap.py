@@ -10,17 +10,17 @@ from imapclient import IMAPClient, exceptions
 
 from sherlock.connectors.http import network_error
 from sherlock.connectors.interfaces import Mailbox, Step
-from sherlock.connectors.oauth import access_token
-from sherlock.connectors.settings import TIMEOUT_SECONDS, ImapSettings, OAuthSettings
+from sherlock.connectors.oauth import OAuthClient
+from sherlock.connectors.settings import TIMEOUT_SECONDS, ImapSettings
 from sherlock.errors import PassingError, SherlockError
 
 
 class ImapMailbox(Mailbox):
     """Its state is "UIDVALIDITY:last UID read"."""
 
-    def __init__(self, settings: ImapSettings, oauth: OAuthSettings, address: str) -> None:
+    def __init__(self, settings: ImapSettings, oauth: OAuthClient, address: str) -> None:
         settings.require_encryption()
-        if not oauth.token_url:
+        if not oauth.configured:
             settings.require("password")
         self.settings, self.oauth = settings, oauth
         self.user = settings.user or address
@@ -96,7 +96,7 @@ class ImapMailbox(Mailbox):
         if settings.password:
             client.login(self.user, settings.password.get_secret_value())
         else:
-            client.oauth2_login(self.user, access_token(self.oauth))
+            client.oauth2_login(self.user, self.oauth.access_token())
         if not client.folder_exists(settings.folder):
             raise SherlockError(f"{self.server} has no folder {settings.folder!r}. Check SHERLOCK_IMAP_FOLDER.")
         client.select_folder(settings.folder, readonly=True)

@@ -70,10 +70,14 @@ class Calendar(Connector):
 
 @dataclass(frozen=True, slots=True)
 class Step:
-    """One step of a catch-up: a raw message if there is one, and any new state to store once it is safe."""
+    """One step of a catch-up: a raw message if there is one, and any new state to store once it is safe.
+
+    With a `fault`, the server could not give the message, and `raw` is a header that tells a person which one it is.
+    """
 
     raw: bytes | None
     state: str | None
+    fault: str = ""
 
 
 class Mailbox(Connector):

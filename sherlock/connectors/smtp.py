@@ -11,8 +11,8 @@ from email.parser import BytesHeaderParser
 
 from sherlock.connectors.http import network_error
 from sherlock.connectors.interfaces import Transport
-from sherlock.connectors.oauth import access_token
-from sherlock.connectors.settings import TIMEOUT_SECONDS, OAuthSettings, SmtpSettings
+from sherlock.connectors.oauth import OAuthClient
+from sherlock.connectors.settings import TIMEOUT_SECONDS, SmtpSettings
 from sherlock.errors import PassingError, SherlockError
 
 log = logging.getLogger(__name__)
@@ -21,7 +21,7 @@ log = logging.getLogger(__name__)
 class SmtpTransport(Transport):
     """SMTP can't recognise a repeat, so one caused by a crash arrives as a second copy with the same Message-ID."""
 
-    def __init__(self, settings: SmtpSettings, oauth: OAuthSettings, address: str) -> None:
+    def __init__(self, settings: SmtpSettings, oauth: OAuthClient, address: str) -> None:
         self.settings, self.oauth, self.address = settings, oauth, address
         self.server = f"The SMTP server {settings.host}:{settings.port}"
 
@@ -80,9 +80,9 @@ class SmtpTransport(Transport):
         if self.settings.password:
             self.settings.require_encryption()
             smtp.login(user, self.settings.password.get_secret_value())
-        elif self.oauth.token_url:
+        elif self.oauth.configured:
             self.settings.require_encryption()
-            proof = f"user={user}\x01auth=Bearer {access_token(self.oauth)}\x01\x01"
+            proof = f"user={user}\x01auth=Bearer {self.oauth.access_token()}\x01\x01"
             smtp.auth("XOAUTH2", lambda challenge=None: proof if challenge is None else "")
 
     def _expect(self, code: int, text: bytes) -> None:

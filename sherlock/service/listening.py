@@ -37,8 +37,8 @@ def catch_up(service: Service, mailbox: Mailbox) -> None:
         mark = {"state": None}
         save(caught_up=started.isoformat())
     for step in mailbox.catch_up(mark["state"], datetime.fromisoformat(mark["caught_up"]) - LOOK_BACK):
-        if step.raw:
-            _accept(service, mailbox, step.raw)
+        if step.raw and step.raw.strip():
+            _take(service, mailbox, step.raw, step.fault)
         if step.state:
             save(state=step.state)
     save(caught_up=started.isoformat())
@@ -77,9 +77,13 @@ def _round(service: Service, mailbox: Mailbox, stop: Event, quiet_seconds: float
             return
 
 
-def _accept(service: Service, mailbox: Mailbox, raw: bytes) -> None:
+def _take(service: Service, mailbox: Mailbox, raw: bytes, fault: str) -> None:
+    source = mailbox.name.partition(":")[0]
     evidence = {"microsoft": mailbox.microsoft} if mailbox.microsoft else None
-    try:
-        intake.accept(service, raw, source=mailbox.name.partition(":")[0], evidence=evidence)
-    except InputError as error:
-        log.error("a mail was refused, and stays in the mailbox", extra={"reason": str(error)})
+    if not fault:
+        try:
+            intake.accept(service, raw, source=source, evidence=evidence)
+        except InputError as error:
+            fault = str(error)
+    if fault:
+        intake.refuse(service, raw, source, f"{fault} The mail stays in the mailbox.")

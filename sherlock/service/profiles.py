@@ -6,7 +6,7 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from sherlock.connectors.factory import check_calendar_spec
+from sherlock.connectors.factory import check_new_calendar
 from sherlock.errors import InputError
 from sherlock.scheduling.preferences import Preferences
 from sherlock.service.context import Service
@@ -25,7 +25,7 @@ def save(service: Service, email: str, given: Mapping[str, Any], actor: str) -> 
     if profile.get("calendar") == "none":
         profile["calendar"] = None
     elif "calendar" in profile:
-        check_calendar_spec(profile["calendar"])
+        check_new_calendar(profile["calendar"])
     with service.write() as db:
         known = users.get(db, service.vault, email)
         if not known and "timezone" not in profile:

@@ -9,11 +9,13 @@ from typing import TYPE_CHECKING
 
 from sqlalchemy import Connection, bindparam, delete, insert, select
 
+from sherlock.errors import InputError
 from sherlock.mail.mime import Mail, read_mail
 from sherlock.mail.verification import Verdict, verify
 from sherlock.message import Message
 from sherlock.service import readings, threads
 from sherlock.service.context import Service
+from sherlock.service.intake import REFUSED
 from sherlock.service.outcomes import guarded, paced
 from sherlock.service.readings import ReadMail
 from sherlock.settings import Settings
@@ -60,6 +62,8 @@ def read_batch(service: Service, batch: Sequence[Job]) -> None:
 
 def _open(service: Service, db: Connection, job: Job) -> Opened:
     stored = db.execute(_RAW, {"number": job.message}).one()
+    if reason := (stored.evidence or {}).get(REFUSED):
+        raise InputError(reason)
     mail = read_mail(stored.raw)
     verdict = verify(stored.raw, service.settings.authserv_id, stored.evidence)
     return mail, verdict, threads.message_for(service, db, mail, verdict, job.created_at)

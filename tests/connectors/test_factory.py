@@ -1,9 +1,12 @@
 """Choosing connectors. Nothing here opens a connection."""
 
+import sys
+
 import pytest
 
 from sherlock.connectors.factory import check_calendar_spec, describe_calendar, open_mailbox
 from sherlock.errors import InputError, SherlockError
+from sherlock.service import profiles
 from sherlock.service.calendars import domain_user
 from tests.connectors.examples import ANA, GUEST
 
@@ -53,3 +56,12 @@ def test_only_the_listed_domains_may_delegate(service, configure):
     configure(SHERLOCK_DELEGATE_DOMAINS="example.net, Example.com")
     assert domain_user(service, ANA).calendar is None
     assert [domain_user(service, other) for other in (GUEST, "a@mail.example.com", "a@notexample.com")] == [None] * 3
+
+
+def test_a_caldav_calendar_is_refused_at_once_without_its_extra(service, monkeypatch):
+    monkeypatch.setitem(sys.modules, "caldav", None)
+    monkeypatch.delitem(sys.modules, "sherlock.connectors.caldav", raising=False)
+    with pytest.raises(InputError, match="needs an extra"):
+        profiles.save(service, ANA, {"timezone": "UTC", "calendar": "https://dav.example.com/ana/"}, "cli")
+    _, is_new = profiles.save(service, ANA, {"timezone": "UTC", "calendar": "webcal://example.com/ana"}, "cli")
+    assert is_new

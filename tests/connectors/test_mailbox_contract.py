@@ -11,6 +11,8 @@ from sherlock.connectors.factory import open_mailbox
 from sherlock.errors import PassingError, SherlockError
 from sherlock.mail import limits
 from sherlock.service import intake, listening
+from sherlock.service.read import read_batch
+from sherlock.storage import leases, queue
 from tests.connectors.examples import ASSISTANT, days_ago, mail
 from tests.support.loopback import eventually, free_port
 
@@ -104,13 +106,21 @@ def test_mail_that_could_not_be_stored_is_read_again(server, service, accepted, 
     assert accepted == [raw]
 
 
-def test_mail_past_the_size_limit_blocks_no_other(server, service, accepted, monkeypatch, caplog):
+def test_mail_past_the_size_limit_is_in_the_retry_queue_and_blocks_no_other(server, service, accepted, monkeypatch):
+    monkeypatch.setattr(limits, "MAX_HEADER_BYTES", 1_000)
     monkeypatch.setattr(limits, "MAX_MAIL_BYTES", 10_000)
     server.deliver(mail("A long line of words.\n" * 500))
+    catch_up(service)
+    with service.write() as db:
+        batch = leases.claim(db, "read", 10, 60)
+    read_batch(service, batch)
+    with service.read() as db:
+        [entry] = queue.listed(db)
+    assert (entry.state, entry.cause, "@" in entry.sender) == ("failed", "unreadable", True)
+    assert "more than 10,000 bytes" in entry.reason
     server.deliver(raw := mail("Tuesday?"))
     catch_up(service)
-    assert accepted == [raw]
-    assert "stays in the mailbox" in caplog.text
+    assert accepted[1:] == [raw]
 
 
 def test_the_listener_brings_mail_that_arrives_while_it_waits(server, service, accepted):

@@ -1,6 +1,7 @@
 """Mail out and in, against real servers, and the outbox folder."""
 
 import threading
+from concurrent.futures import ThreadPoolExecutor
 from uuid import uuid4
 
 import pytest
@@ -100,6 +101,16 @@ def test_smtp_logs_in_with_oauth(settings, smtp, oauth, configure):
     smtp.tokens = oauth.tokens
     open_transport(settings).send(LETTER, "k")
     assert len(smtp.envelopes) == 1
+
+
+def test_a_replaced_refresh_token_is_kept_encrypted_for_every_connection(settings, smtp, oauth, configure):
+    configure(SHERLOCK_SMTP_PASSWORD="", SHERLOCK_OAUTH_REFRESH_TOKEN=signin.REFRESH_TOKEN)
+    smtp.tokens = oauth.tokens
+    with ThreadPoolExecutor(3) as pool:
+        list(pool.map(lambda key: open_transport(settings).send(LETTER, key), "abc"))
+    assert len(smtp.envelopes) == 3
+    stored = b"".join(file.read_bytes() for file in settings.data_dir.iterdir() if file.is_file())
+    assert oauth.refresh_token.encode() not in stored
 
 
 def test_imap_logs_in_with_oauth_over_starttls(settings, dovecot, user, oauth, configure, monkeypatch):

@@ -9,12 +9,13 @@ CLIENT_ID, CLIENT_SECRET, REFRESH_TOKEN, TENANT = "sherlock-app", "app-secret", 
 
 
 class SignIn:
-    """`tokens` maps each valid access token to its scope."""
+    """`tokens` maps each valid access token to its scope. A refresh token works once."""
 
     def __init__(self):
         self.url = ""
         self.tokens = {}
         self.lifetime = 3600
+        self.refresh_token = REFRESH_TOKEN
 
     @property
     def token_url(self):
@@ -38,11 +39,14 @@ class SignIn:
         form = request.form
         if (form.get("client_id"), form.get("client_secret")) != (CLIENT_ID, CLIENT_SECRET):
             return Reply({"error": "invalid_client"}, 401)
-        if form["grant_type"] != "client_credentials" and form.get("refresh_token") != REFRESH_TOKEN:
+        if form["grant_type"] != "client_credentials" and form.get("refresh_token") != self.refresh_token:
             return Reply({"error": "invalid_grant"}, 400)
         token = secrets.token_hex()
         self.tokens[token] = form.get("scope", "")
-        return Reply({"access_token": token, "token_type": "Bearer", "expires_in": self.lifetime})
+        answer = {"access_token": token, "token_type": "Bearer", "expires_in": self.lifetime}
+        if form["grant_type"] == "refresh_token":
+            answer["refresh_token"] = self.refresh_token = secrets.token_hex()
+        return Reply(answer)
 
 
 @contextmanager

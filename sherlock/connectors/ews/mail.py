@@ -1,6 +1,5 @@
 """The assistant's mailbox on Exchange: sync from stored state, push or streaming notifications, and sending."""
 
-import logging
 from collections.abc import Iterator
 from contextlib import suppress
 from datetime import UTC, datetime, timedelta
@@ -16,8 +15,6 @@ from sherlock.connectors.interfaces import PushMailbox, Step, Subscription, Tran
 from sherlock.connectors.microsoft.tags import tag
 from sherlock.connectors.settings import EwsSettings
 from sherlock.errors import SherlockError
-
-log = logging.getLogger(__name__)
 
 NOTIFICATION_PATH = "/notifications/ews"
 HEARTBEAT_MINUTES = 5
@@ -55,7 +52,7 @@ class EwsMailbox(PushMailbox):
                 items, new_state = self._created(state)
             for item in sorted(items, key=lambda item: item.datetime_received):
                 if state or item.datetime_received >= since:
-                    yield Step(self._mime(item), None)
+                    yield self._fetch(item)
         yield Step(None, new_state)
 
     def wait(self, timeout: float) -> None:
@@ -96,13 +93,13 @@ class EwsMailbox(PushMailbox):
         changes = map(checked, self._inbox.sync_items(only_fields=["datetime_received"], max_changes_returned=512))
         return [item for kind, item in changes if kind == "create"], self._inbox.item_sync_state
 
-    def _mime(self, item: Item) -> bytes | None:
+    def _fetch(self, item: Item) -> Step:
         """One mail at a time, as each may be tens of megabytes."""
         (fetched,) = self.account.fetch([item], folder=self._inbox, only_fields=["mime_content"])
         if isinstance(fetched, errors.ErrorMimeContentConversionFailed):
-            log.warning("%s can't give the item received at %s as MIME", SERVER, item.datetime_received)
-            return None
-        return None if isinstance(fetched, errors.ErrorItemNotFound) else checked(fetched).mime_content
+            header = f"Subject: (received {item.datetime_received:%Y-%m-%d %H:%M:%S %Z})\r\n\r\n"
+            return Step(header.encode(), None, f"{SERVER} can't convert the mail to MIME.")
+        return Step(None if isinstance(fetched, errors.ErrorItemNotFound) else checked(fetched).mime_content, None)
 
 
 class EwsTransport(Transport):
