@@ -62,7 +62,7 @@ def hear_organizer(meeting: Meeting, heard: Heard, text: str, answer: bool | Non
     if meeting.booked and meeting.negotiating and cues.KEEPS.search(text):
         meeting.enter(Phase.BOOKED, "The organizer called off the move.")
         meeting.minutes = (meeting.booked.end - meeting.booked.start) // timedelta(minutes=1)
-        _stays(meeting, [person for person in meeting.guests if person.asked] or [organizer], meeting.booked)
+        _stays(meeting, _offered_times(meeting) or [organizer], meeting.booked)
         return True
     minutes = min(heard.minutes or meeting.minutes, LONGEST_MINUTES)
     new_terms = (minutes, heard.rrule or meeting.rrule) != (meeting.minutes, meeting.rrule)
@@ -130,6 +130,10 @@ def _one_time(said: Statement) -> bool:
     return len(said.available) == 1 and said.available[0].exact
 
 
+def _offered_times(meeting: Meeting) -> list[Person]:
+    return [person for person in meeting.guests if any(person.email in offer.readers for offer in meeting.rounds)]
+
+
 def _stays(meeting: Meeting, people: list[Person], slot: Window) -> None:
     for person in people:
         person.wish, person.asked = None, False
@@ -137,7 +141,7 @@ def _stays(meeting: Meeting, people: list[Person], slot: Window) -> None:
 
 
 def _cancel(meeting: Meeting, *, opening: bool) -> None:
-    waiting = [person for person in meeting.guests if any(person.email in offer.readers for offer in meeting.rounds)]
+    waiting = _offered_times(meeting)
     on_calendar = meeting.booked or meeting.agreed
     meeting.enter(Phase.CANCELLED, "The organizer cancelled the meeting.")
     meeting.sequence += bool(on_calendar)

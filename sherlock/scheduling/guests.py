@@ -16,7 +16,7 @@ MOST_REPORTS = 5
 """Of how many senders' held mail the organizer is told, for one meeting."""
 
 
-def hear_guest(meeting: Meeting, writer: Person, heard: Heard, answer: bool | None) -> bool:
+def hear_guest(meeting: Meeting, writer: Person, heard: Heard) -> bool:
     """Act on the mail of a guest or a human assistant, and say whether there was anything to act on."""
     person = meeting.person(writer.speaks_for or writer.email) or writer
     said, slot = heard.statement, meeting.settled
@@ -42,6 +42,16 @@ def hear_guest(meeting: Meeting, writer: Person, heard: Heard, answer: bool | No
     if writer.email in meeting.unanswered:
         write(meeting, [writer], f"Thanks. I've let {meeting.organizer.first_name} know.")
     return True
+
+
+def pass_on_length(meeting: Meeting, guest: Person, minutes: int) -> None:
+    """Only the organizer sets the length, so a guest's wish for another goes to them."""
+    wanted = wording.length(minutes)
+    tell_organizer(
+        meeting,
+        f"{guest.first_name} would like {wanted} for “{meeting.title}”, not {wording.length(meeting.minutes)}. "
+        f"If you agree, reply “make it {wanted}”.",
+    )
 
 
 def note_zone(meeting: Meeting, guest: Person, zone: str | None) -> bool:

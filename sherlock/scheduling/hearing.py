@@ -93,7 +93,9 @@ def hear(meeting: Meeting, mail: Mail, reading: Reading, sent: datetime, wishes:
     elif in_charge:
         acted = changes.hear_organizer(meeting, heard, text, answer, quotes=bool(mail.earlier))
     else:
-        acted = guests.hear_guest(meeting, writer, heard, answer)
+        acted = guests.hear_guest(meeting, writer, heard)
+        if heard.minutes and heard.minutes != meeting.minutes and cues.RESIZES.search(text):
+            guests.pass_on_length(meeting, writer, heard.minutes)
     if not acted and earlier and not again:
         questions.follow_up(meeting, writer, earlier, answer)
     if not acted and not changed:

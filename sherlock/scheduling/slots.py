@@ -143,10 +143,11 @@ def _sudden(situation: Situation, starts: Seconds, offers: Sequence[Rule]) -> Se
 
 
 def _near_refused(situation: Situation, starts: Seconds) -> Seconds:
-    """Whoever can't do 10:00 is unlikely to manage 10:30."""
+    """Whoever can't do 10:00 is unlikely to manage 10:30, and likelier to manage another day."""
     said = [statement for person in situation.people for statement in person.statements]
     refused = Spans.of(window for statement in said for window in statement.unavailable if window.exact)
-    return (~refused.miss(starts - 2 * HOUR, situation.seconds + 4 * HOUR)).astype(np.float64)
+    near = [~refused.miss(starts - reach, situation.seconds + 2 * reach) for reach in (2 * HOUR, 10 * HOUR)]
+    return np.sum(near, axis=0, dtype=np.float64)
 
 
 def _spread(

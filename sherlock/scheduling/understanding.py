@@ -39,7 +39,9 @@ def names_times(reading: Reading) -> bool:
 
 def puzzle_in(reading: Reading) -> str:
     """The reasons for review that a writer can help with: those about their words, not about the model's confidence."""
-    return " ".join([reason for reason in reading.review_reasons if "“" in reason or "English" in reason][:2])
+    if any("English" in reason for reason in reading.review_reasons):
+        return "Sorry, I can only read English."
+    return " ".join([reason for reason in reading.review_reasons if "“" in reason][:2])
 
 
 def understand(meeting: Meeting, writer: Person, mail: Mail, reading: Reading, sent: datetime) -> Heard:
@@ -51,8 +53,8 @@ def understand(meeting: Meeting, writer: Person, mail: Mail, reading: Reading, s
     if cues.says_cancel(text, meeting.assistant.name) and not _words(reading, "available"):
         return Heard("cancel", blank)
     doubt = (" ".join(reading.review_reasons) or "The message is unclear.") if reading.needs_review else ""
-    if meeting.negotiating and meeting.organizer.statements and reading.intent == "move":
-        # While a time is being sought, it makes no difference whether the writer moves or proposes.
+    if meeting.organizer.statements and reading.intent == "move" and (meeting.negotiating or cues.MOVES.search(text)):
+        # The writer says so outright, or a time is being sought and moving is the same as proposing.
         doubt = "" if all("means to move" in reason for reason in reading.review_reasons) else doubt
     said = _corrected(writer, _stated(blank, reading, text), reading)
     if meeting.settled and reading.intent == "move" and not said.available and cues.EARLIER.search(text):

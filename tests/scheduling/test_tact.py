@@ -104,3 +104,28 @@ def test_a_plain_no_to_a_booking_is_a_decline(office, ann, bob, booked):
     bob.replies("That doesn't work for me.", intent="fix")
     assert "Bob has declined" in ann.last.text
     assert not office.queue
+
+
+def test_a_guests_wish_for_more_time_reaches_the_organizer(office, ann, bob, options):
+    bob.replies("Can we make it {d:an hour}?")
+    assert "Bob would like 1 hour" in ann.last.text
+    ann.replies("Make it {d:1 hour}.")
+    bob.replies("1", answering=bob.last)
+    assert office.booking.minutes == 60
+
+
+def test_a_refusal_of_every_option_brings_days_not_yet_tried(bob, options):
+    bob.replies("None of those work.")
+    assert bob.last.options[0].day == 12
+
+
+def test_a_guest_who_refused_a_move_hears_that_it_is_off(ann, bob, booked):
+    ann.replies("Sherlock, move it to {a:Thursday}.", intent="move")
+    bob.replies("{u:Thursday} is no good.")
+    ann.replies("OK, keep the original time.", intent="none")
+    assert "stays on Tuesday" in bob.last.text
+
+
+def test_an_outright_order_to_move_gets_no_question(office, ann, booked):
+    ann.replies("Sherlock, move it to {a:2pm}.", intent="move", review="The sender perhaps means to move a meeting.")
+    assert office.booking.start == ann.at("2027-03-09 14:00")
