@@ -104,7 +104,7 @@ def _covers(mention: Mention, option: Mention) -> bool:
 def _by_place(match: re.Match[str], options: list[Mention]) -> list[Mention]:
     before = match.string[max(match.start() - 14, 0) : match.start()]
     word = match["named"] or match["place"] or match["label"] or ""
-    if len(options) < 2 and not match["named"]:
+    if len(options) < 2 and not (match["named"] or options[0].listed):
         return []
     if word.startswith(("earli", "late")):
         meant = match["alone"] is None or before.endswith(("the ", "hever is ", "hever's "))

@@ -35,7 +35,7 @@ def recognise(draft: Draft, thread: Thread) -> None:
     picks = may_pick(exchange.words)
     if not (picks or verdict(exchange.words)) or not (options := thread.offers(exchange.start)):
         return
-    listed = len(options) > 1 and all(option.listed for option in options)
+    listed = all(option.listed for option in options)
     if not (listed or (picks and len(options) > 1) or "?" in exchange.earlier[-1].text):
         return
     text = _SIGNATURE.sub("", _COURTESY.sub(" ", draft.message.text[exchange.start : exchange.end].strip()))

@@ -128,7 +128,8 @@ def _database(name: str) -> list[str]:
 @cache
 def places() -> dict[str, str]:
     """The IANA zone of each known city, country and region, by its name in lower case."""
-    cities = {zone.rpartition("/")[2].replace("_", " ").lower(): zone for zone in _database("zones")}
+    zones = sorted(_database("zones"), key=lambda zone: "/" in zone)  # Asia/Singapore wins over its old alias.
+    cities = {zone.rpartition("/")[2].replace("_", " ").lower(): zone for zone in zones}
     return {name: zone for name, zone in cities.items() if name not in ABBREVIATIONS} | _PLACES
 
 
@@ -138,13 +139,24 @@ def _countries() -> dict[str, str]:
     return {row[2]: row[0] for row in rows}
 
 
+@cache
+def _links() -> dict[str, str]:
+    rows = (line.split() for line in _database("zoneinfo/tzdata.zi") if line.startswith("L "))
+    return {name: zone for _, zone, name in rows if "/" in name}  # "EST" is a link to Panama.
+
+
+def country_of(zone: str) -> str | None:
+    """The country of an IANA zone, also by an older name such as Asia/Calcutta, which Windows still gives."""
+    return _countries().get(zone) or _countries().get(_links().get(zone, ""))
+
+
 @lru_cache(maxsize=256)
 def country(locale: str | None, zone: str | None = None) -> str:
     """The writer's country: the locale's, or else the time zone's, or else the United States."""
     region = re.split("[-_.]", locale or "")[1:2]
     if region and len(region[0]) == 2:
         return region[0].upper()
-    return _countries().get(zone, "US") if zone else "US"
+    return (zone and country_of(zone)) or "US"
 
 
 def writes_day_first(code: str) -> bool:

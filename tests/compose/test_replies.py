@@ -153,3 +153,7 @@ def test_a_refusal_that_is_only_supposed_leaves_the_offer():
 def test_a_counter_offer_stays_in_the_week_of_the_options():
     reply = "I'm away {u:Monday} and {u:Tuesday}. Could we do {a:Thursday at 2}?"
     assert shown(read(reply, earlier=["{a:March 8} or {a:March 9}?"]).available) == "Thu 11 @14:00"
+
+
+def test_a_list_of_one_can_be_answered_by_its_number():
+    assert shown(read("1", "none", earlier=["1. {a:Thursday, March 4 at 10:00 am EST}"]).available) == ONE
