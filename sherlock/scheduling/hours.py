@@ -3,14 +3,14 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import date, datetime, time, timedelta
-from functools import cache, lru_cache
-from importlib.resources import files
+from functools import lru_cache
 from typing import Self
 from zoneinfo import ZoneInfo
 
 import numpy as np
 from numpy.typing import NDArray
 
+from sherlock.grammar.zones import country_of
 from sherlock.scheduling.preferences import Preferences
 from sherlock.windows import Window
 
@@ -68,7 +68,7 @@ def days_off(zone: ZoneInfo, region: str | None, first: date, last: date) -> Spa
     """The public holidays of a region, or else of the zone's country."""
     import holidays
 
-    country, _, part = (region or _countries().get(zone.key, "none")).upper().partition("-")
+    country, _, part = (region or country_of(zone.key) or "none").upper().partition("-")
     if not hasattr(holidays, country):
         return Spans.of(())
     known = holidays.country_holidays(country, subdiv=part or None, years=range(first.year, last.year + 1))
@@ -76,14 +76,6 @@ def days_off(zone: ZoneInfo, region: str | None, first: date, last: date) -> Spa
     return Spans.between(
         (_at(day, time(), zone) for day in dates), (_at(day + timedelta(days=1), time(), zone) for day in dates)
     )
-
-
-@cache
-def _countries() -> dict[str, str]:
-    """The country of each IANA zone."""
-    table = files("tzdata").joinpath("zoneinfo", "zone.tab").read_text(encoding="utf-8")
-    rows = (line.split("\t") for line in table.splitlines() if not line.startswith("#"))
-    return {row[2]: row[0] for row in rows}
 
 
 def _dates(first: date, last: date) -> list[date]:

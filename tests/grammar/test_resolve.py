@@ -5,6 +5,7 @@ import pytest
 from sherlock.grammar import tree as t
 from sherlock.grammar.normalise import rrule, timex
 from sherlock.grammar.resolve import resolve
+from sherlock.grammar.zones import country_of
 from sherlock.reading import Timex
 from tests.support.phrases import context, resolved, shown, tree
 
@@ -151,3 +152,8 @@ def test_recurrence(phrase, rule, first):
 )
 def test_timex(phrase, annotation):
     assert timex(tree(phrase), context()) == annotation
+
+
+@pytest.mark.parametrize(("zone", "code"), [("Asia/Calcutta", "IN"), ("Europe/Oslo", "NO"), ("EST", None)])
+def test_a_zone_gives_its_country_by_any_of_its_names(zone, code):
+    assert country_of(zone) == code
