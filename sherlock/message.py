@@ -24,6 +24,13 @@ def iso_time(value: str) -> datetime:
         raise InputError(f"{value!r} is not an ISO date and time, such as 2027-03-02T09:15.") from None
 
 
+def within_years(moment: datetime, what: str) -> datetime:
+    """The moment, unless it is so far off that arithmetic on it could overflow."""
+    if not 1900 <= moment.year < 3000:
+        raise InputError(f"{what} {moment.isoformat()} is not between the years 1900 and 2999.")
+    return moment
+
+
 @dataclass(frozen=True, slots=True)
 class Answer:
     """`text[start:end]` was written under `quote`, and may lean on it ("No, I'm traveling then")."""
@@ -52,8 +59,7 @@ class Message:
 
     def __post_init__(self) -> None:
         zone = zone_named(self.timezone)
-        if not 1900 <= self.sent.year < 3000:
-            raise InputError(f"The sending time {self.sent.isoformat()} is not between the years 1900 and 2999.")
+        within_years(self.sent, "The sending time")
         if self.sent.tzinfo:
             object.__setattr__(self, "sent", self.sent.astimezone(zone).replace(tzinfo=None))
 

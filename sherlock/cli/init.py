@@ -5,9 +5,9 @@ from email.utils import make_msgid
 from typing import Any
 
 import click
-from tzlocal import get_localzone_name
 
 from sherlock.cli import admin, user
+from sherlock.cli.inputs import machine_zone
 from sherlock.connectors.factory import check_new_calendar, open_transport
 from sherlock.errors import InputError
 from sherlock.mail.headers import Address
@@ -61,7 +61,7 @@ def command(no_input: bool, **given: str | None) -> None:
     plain["SHERLOCK_AUTHSERV_ID"] = ask("authserv_id", question, settings.authserv_id or "")
     email = ask("email", "The first user's email address", None, check=plain_address)
     plain["SHERLOCK_TIMEZONE"] = zone = ask(
-        "timezone", "Their time zone", get_localzone_name() or "UTC", check=known_zone
+        "timezone", "Their time zone", given["timezone"] or machine_zone(), check=known_zone
     )
     question = "Their calendar: a CalDAV or ICS URL, builtin if they have no other, or empty to be asked each time"
     calendar = ask("calendar", question, check=_calendar)

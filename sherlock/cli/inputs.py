@@ -1,4 +1,4 @@
-"""The files that commands read: text and JSON Lines, in UTF-8 or with a byte-order mark, with any line ends."""
+"""What commands take in: this machine's zone, and text or JSON Lines in UTF-8 or with a byte-order mark."""
 
 import json
 import re
@@ -101,6 +101,16 @@ def records(path: str) -> Iterator[dict[str, Any]]:
                 yield line.record()
             except InputError as error:
                 raise InputError(line.fault(error)) from None
+
+
+def machine_zone() -> str:
+    """The zone to assume where none is given."""
+    from tzlocal import get_localzone_name
+
+    try:
+        return get_localzone_name() or "UTC"
+    except (LookupError, ValueError):
+        raise InputError("This machine's time zone has no IANA name. Give one with --timezone.") from None
 
 
 def _numbered(path: str, first: int, texts: list[str]) -> list[Line]:

@@ -8,7 +8,7 @@ from datetime import UTC, datetime
 import click
 
 from sherlock.cli.batches import LineReader, negation_option, open_reader
-from sherlock.cli.inputs import as_text, opened
+from sherlock.cli.inputs import as_text, machine_zone, opened
 from sherlock.errors import InputError
 from sherlock.mail import limits
 from sherlock.message import Message, iso_time, zone_named
@@ -48,7 +48,7 @@ def command(
         for readings in lines.read(file):
             click.echo("".join(f"{json.dumps(reading)}\n" for reading in readings), nl=False)
         sys.exit(1 if lines.failures else 0)
-    message = _message(file, timezone or _machine_zone(), sent_at, locale)
+    message = _message(file, timezone or machine_zone(), sent_at, locale)
     reading = open_reader(negation).read(message)
     if as_json:
         click.echo(json.dumps(reading.to_json() | {"text": message.text}))
@@ -73,12 +73,3 @@ def _message(file: str, timezone: str, sent: datetime | None, locale: str | None
     if file.lower().endswith(".jsonl"):
         raise InputError(f"{file} holds one message a line. Add --jsonl to read it.")
     return Message(as_text(data), sent or datetime.now(UTC), timezone, locale=locale)
-
-
-def _machine_zone() -> str:
-    from tzlocal import get_localzone_name
-
-    try:
-        return get_localzone_name() or "UTC"
-    except (LookupError, ValueError):
-        raise InputError("This machine's time zone has no IANA name. Give the sender's with --timezone.") from None

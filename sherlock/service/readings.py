@@ -18,13 +18,12 @@ from sherlock.storage.tables.mail import readings
 
 @dataclass(frozen=True, slots=True)
 class ReadMail:
-    """A mail, the verdict on its sender, the reader's input and output, and whether a person has released it."""
+    """A mail, the verdict on its sender, and the reader's input and output."""
 
     mail: Mail
     verdict: Verdict
     message: Message
     reading: Reading
-    released: bool = False
 
 
 _JSON = TypeAdapter(ReadMail)
@@ -70,7 +69,7 @@ def release(service: Service, job_id: int, actor: str, correction: Reading | Non
             raise InputError(f"Job {job_id} is not waiting for review.")
         entry, read = held
         reading = replace(correction or read.reading, needs_review=False, review_reasons=())
-        document = dump(replace(read, reading=reading, released=True))
+        document = dump(replace(read, reading=reading))
         db.execute(
             update(readings).where(readings.c.message == entry.message).values(document=document, corrected_by=actor)
         )

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from werkzeug.datastructures import MultiDict
 
 from sherlock.errors import InputError
-from sherlock.message import iso_time, zone_named
+from sherlock.message import iso_time, within_years, zone_named
 from sherlock.reading import Reading
 from sherlock.windows import DEFAULT_MINUTES, Window
 
@@ -76,7 +76,4 @@ def _window(row: Row, zone: str) -> Window:
 def _instant(text: str, zone: str) -> datetime:
     if not text:
         raise InputError("A window needs a start and an end; only a set start can do without the end.")
-    moment = iso_time(text)
-    if not 1900 <= moment.year < 3000:
-        raise InputError("A window must lie between the years 1900 and 2999.")
-    return moment.replace(tzinfo=zone_named(zone))
+    return within_years(iso_time(text), "The time").replace(tzinfo=zone_named(zone))

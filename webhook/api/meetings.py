@@ -10,6 +10,7 @@ from pydantic_core import to_json
 from sqlalchemy import Row
 
 from sherlock.errors import InputError
+from sherlock.message import within_years
 from sherlock.scheduling.availability import vavailability
 from sherlock.scheduling.constraints import Constraints
 from sherlock.scheduling.meeting import Status
@@ -67,8 +68,8 @@ class Outcome(BaseModel):
     def _booked_has_a_time(self) -> Self:
         if self.status == "booked" and not (self.start and self.end and self.start < self.end):
             raise ValueError("a booked meeting needs a start, and an end after it")
-        if any(moment and not 1900 <= moment.year < 3000 for moment in (self.start, self.end)):
-            raise ValueError("times must lie between the years 1900 and 2999")
+        for moment in filter(None, (self.start, self.end)):
+            within_years(moment, "The time")
         return self
 
 

@@ -39,7 +39,7 @@ def _more(length: Duration, fraction: float) -> Duration:
     return Duration(length.amount + fraction, length.unit)
 
 
-def _modified(mod: str, length: Duration) -> Duration:
+def modified(mod: str, length: Duration) -> Duration:
     return replace(length, mod=mod)
 
 
@@ -101,12 +101,12 @@ RULES = (
     Rule("duration", "hour-long", "a|an? <unit> -? long", _one),
     Rule("duration", "two hours long", "<length> -? long"),
     Rule("duration", "30 minutes to an hour", "<length> -|to <length>", lambda a, b: b if _sum(b, a) else None),
-    Rule("duration", "about", "about|around|~ <length>", lambda length: _modified("APPROX", length)),
-    Rule("duration", "or so", "<length> or so", lambda length: _modified("APPROX", length)),
-    Rule("duration", "-ish", "<length> -? ish", lambda length: _modified("APPROX", length)),
-    Rule("duration", "more than", "more|longer than <length>", lambda length: _modified("MORE_THAN", length)),
-    Rule("duration", "less than", "less|fewer than <length>", lambda length: _modified("LESS_THAN", length)),
-    Rule("duration", "nearly", "nearly|almost <length>", lambda length: _modified("LESS_THAN", length)),
-    Rule("duration", "at least", "at least <length>", lambda length: _modified("EQUAL_OR_MORE", length)),
-    Rule("duration", "no more than", "no more than <length>", lambda length: _modified("EQUAL_OR_LESS", length)),
+    Rule("duration", "about", "about|around|~ <length>", lambda length: modified("APPROX", length)),
+    Rule("duration", "or so", "<length> or so", lambda length: modified("APPROX", length)),
+    Rule("duration", "-ish", "<length> -? ish", lambda length: modified("APPROX", length)),
+    Rule("duration", "more than", "more|longer than <length>", lambda length: modified("MORE_THAN", length)),
+    Rule("duration", "less than", "less|fewer than <length>", lambda length: modified("LESS_THAN", length)),
+    Rule("duration", "nearly", "nearly|almost <length>", lambda length: modified("LESS_THAN", length)),
+    Rule("duration", "at least", "at least <length>", lambda length: modified("EQUAL_OR_MORE", length)),
+    Rule("duration", "no more than", "no more than <length>", lambda length: modified("EQUAL_OR_LESS", length)),
 )

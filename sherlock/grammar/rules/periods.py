@@ -28,7 +28,7 @@ from sherlock.grammar.tree import (
     parts_of,
 )
 
-_OFFSETS = {"this": 0, "next": 1, "last": -1}
+STEPS = {"this": 0, "next": 1, "last": -1}
 _SHARES = {
     word: share
     for share, names in {
@@ -50,10 +50,10 @@ def _period(unit: str, offset: int, anchored: bool = False) -> Period | None:
 
 def _relative(which: str, unit: str) -> Node | None:
     if unit in ("day", "workday") and which != "this":
-        return Period(unit, _OFFSETS[which], anchored=unit == "day")
+        return Period(unit, STEPS[which], anchored=unit == "day")
     if unit == "hour" or (unit == "fortnight" and which != "this"):
-        return Stretch(Duration(1, unit), _OFFSETS[which] or 1)
-    return _period(unit, _OFFSETS[which])
+        return Stretch(Duration(1, unit), STEPS[which] or 1)
+    return _period(unit, STEPS[which])
 
 
 def _month(month: int, which: Which | None = None) -> Named:
@@ -133,7 +133,7 @@ RULES = (
     Rule("year", "the year 2027", "the? year|fy|cy <year_number>", Year),
     Rule("year", "fiscal year", "the? fiscal|calendar|financial|school year? <year_number>", Year),
     Rule("year", "FY27", "fy|cy <digits>", lambda n: Year(2000 + n)),
-    Rule("year", "next year", "<which> year", lambda which: Period("year", _OFFSETS[which])),
+    Rule("year", "next year", "<which> year", lambda which: Period("year", STEPS[which])),
     Rule("yearly", "month", "<month_name>", _month),
     Rule("yearly", "the month of May", "the month of <month_name>", _month),
     Rule("yearly", "season", "the? <season>", lambda name: Named("season", name), _is_season),

@@ -5,6 +5,7 @@ from dataclasses import replace
 from sherlock.grammar import tree as t
 from sherlock.grammar.engine import Rule
 from sherlock.grammar.rules.clocks import clock, half_day, shaded
+from sherlock.grammar.rules.periods import STEPS
 from sherlock.timex import guards as when
 from sherlock.timex.nodes import Modified
 
@@ -16,7 +17,7 @@ def _shaded_day(shade: str, day: t.Node) -> t.Node:
 
 
 def _in_week(day: t.Node, which: str) -> t.Node:
-    return t.combine(t.Period("week", {"this": 0, "next": 1, "last": -1}[which]), day)
+    return t.combine(t.Period("week", STEPS[which]), day)
 
 
 def _settled(time: t.Clock, part: str) -> t.Clock | None:

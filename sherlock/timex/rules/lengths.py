@@ -1,17 +1,11 @@
 """Durations, with the modifiers that TimeML keeps inside the tag."""
 
-from dataclasses import replace
-
 from sherlock.grammar import tree as t
 from sherlock.grammar.engine import Rule
+from sherlock.grammar.rules.durations import modified
 from sherlock.timex import guards as when
 from sherlock.timex.nodes import Amount, vague
 from sherlock.timex.rules.periods import YEAR_AGO
-
-
-def _mod(mod: str, length: t.Duration) -> t.Duration:
-    return replace(length, mod=mod)
-
 
 RULES = (
     Rule("vague_amount", "dozens", "dozens|hundreds|thousands|millions|billions|tens of", lambda: 3),
@@ -22,10 +16,10 @@ RULES = (
     Rule("amount", "with a comma", "{#,###}", lambda text: int(text.replace(",", ""))),
     Rule("length", "millions of years", "<number> million|billion years", lambda n: vague("year")),
     Rule("length", "a quarter of a century", "a? quarter -? of? a? century", lambda: t.Duration(25, "year")),
-    Rule("duration", "some twenty years", "some <counted>", lambda length: _mod("APPROX", length)),
+    Rule("duration", "some twenty years", "some <counted>", lambda length: modified("APPROX", length)),
     Rule("length", "an additional year", "an additional|extra <unit>", lambda unit: t.Duration(1, unit)),
-    Rule("duration", "over", "over <length>", lambda length: _mod("MORE_THAN", length), when.is_over_one),
-    Rule("duration", "up to", "up to <length>", lambda length: _mod("EQUAL_OR_LESS", length)),
+    Rule("duration", "over", "over <length>", lambda length: modified("MORE_THAN", length), when.is_over_one),
+    Rule("duration", "up to", "up to <length>", lambda length: modified("EQUAL_OR_LESS", length)),
     Rule("duration", "decades-long", "<units> - long", vague),
     Rule("vague_amount", "so many", "so|too many", lambda: 3),
     Rule("timex", "the first nine months", "the first|latest|final|remaining|initial|same <counted>"),
@@ -48,14 +42,14 @@ RULES = (
     Rule("length", "two or three days", "<amount> or|/ <counted>", lambda fewer, length: length),
     Rule("length", "a long day", "a long|short <unit>", lambda unit: t.Duration(1, unit)),
     Rule("length", "a sec", "a sec", lambda: t.Duration(1, "second")),
-    Rule("duration", "just under", "just|slightly under <length>", lambda length: _mod("LESS_THAN", length)),
-    Rule("duration", "under", "under <length>", lambda length: _mod("LESS_THAN", length), when.after("in", "for")),
-    Rule("duration", "close to", "close to <length>", lambda length: _mod("APPROX", length)),
-    Rule("duration", "barely", "barely|scarcely <length>", lambda length: _mod("EQUAL_OR_LESS", length)),
+    Rule("duration", "just under", "just|slightly under <length>", lambda length: modified("LESS_THAN", length)),
+    Rule("duration", "under", "under <length>", lambda length: modified("LESS_THAN", length), when.after("in", "for")),
+    Rule("duration", "close to", "close to <length>", lambda length: modified("APPROX", length)),
+    Rule("duration", "barely", "barely|scarcely <length>", lambda length: modified("EQUAL_OR_LESS", length)),
     Rule("duration", "exactly", "exactly <length>"),
-    Rule("duration", "well over", "well|slightly|just over <length>", lambda length: _mod("MORE_THAN", length)),
-    Rule("duration", "a little over", "a? little|bit over <length>", lambda length: _mod("MORE_THAN", length)),
-    Rule("duration", "little more than", "a? little more than <length>", lambda length: _mod("MORE_THAN", length)),
+    Rule("duration", "well over", "well|slightly|just over <length>", lambda length: modified("MORE_THAN", length)),
+    Rule("duration", "a little over", "a? little|bit over <length>", lambda length: modified("MORE_THAN", length)),
+    Rule("duration", "little more than", "a? little more than <length>", lambda length: modified("MORE_THAN", length)),
     Rule("timex", "two years' time", "<length> '|'s? time", guard=when.after("in")),
     Rule("timex", "decades-old", "<units> - old", vague),
     Rule("timex", "all day", "all -? day long?", lambda: t.Duration(1, "day")),

@@ -5,6 +5,7 @@ import re
 from sherlock.grammar import tree as t
 from sherlock.grammar.engine import Rule
 from sherlock.grammar.lexicon import TENS
+from sherlock.grammar.rules.periods import STEPS
 from sherlock.timex import guards as when
 from sherlock.timex.nodes import NOW, Beside, Reported, YearEnding, vague
 
@@ -12,7 +13,6 @@ _YEARS = range(1000, 2100)
 _DECADES = {word[:-1] + "ies": tens for word, tens in TENS.items()}
 YEAR_AGO = "the? comparable|corresponding? year -? ago|earlier"
 _SHARE = "{early|mid|late}"
-_STEPS = {"this": 0, "next": 1, "last": -1}
 
 
 def _early_year(text: str) -> t.Year | None:
@@ -123,20 +123,20 @@ RULES = (
     Rule("whole", "summertime", "the? <season> time", lambda name: t.Named("season", name)),
     Rule("whole", "the following March", "the following <yearly>", lambda time: Beside(1, time)),
     Rule("whole", "the previous March", "the previous|preceding <yearly>", lambda time: Beside(-1, time)),
-    Rule("whole", "last season", "{this|next|last} season|semester", lambda which: t.Period("year", _STEPS[which])),
+    Rule("whole", "last season", "{this|next|last} season|semester", lambda which: t.Period("year", STEPS[which])),
     Rule("whole", "the end of the season", "the season|semester", lambda: t.Period("year"), when.follows_share),
     Rule(
         "timex",
         "this flu season",
         "{this|next|last} {?|school|holiday} season",
-        lambda which, kind: t.Period("year", _STEPS[which]),
+        lambda which, kind: t.Period("year", STEPS[which]),
         when.has_modifier,
     ),
     Rule(
         "timex",
         "next tax year",
         "the? {this|next|last} {?} {year|week|weekend}",
-        lambda which, kind, unit: t.Period(unit, _STEPS[which]),
+        lambda which, kind, unit: t.Period(unit, STEPS[which]),
         when.has_modifier,
     ),
     Rule("timex", "the end of 2010-11", "<digits>", YearEnding, when.closes_years),
