@@ -20,11 +20,9 @@ def send(service: Service, job: Job) -> None:
         raw = db.scalar(select(outbox.c.raw).where(outbox.c.message_id == message_id))
     if raw is None:  # Erased in the meantime.
         return
-    transport = transport_for(service.settings)
-    transport.send(raw, message_id)
+    transport_for(service.settings).send(raw, message_id)
     with service.finishing(job) as db:
-        sent = {"sent_at": now(), "delivered": transport.delivers}
-        db.execute(update(outbox).where(outbox.c.message_id == message_id).values(sent))
+        db.execute(update(outbox).where(outbox.c.message_id == message_id).values(sent_at=now()))
 
 
 @cache

@@ -8,7 +8,7 @@ from sqlalchemy import Connection, bindparam, insert, update
 
 from sherlock.errors import SherlockError
 from sherlock.storage.database import now, storable
-from sherlock.storage.tables.jobs import job_errors, jobs
+from sherlock.storage.tables.jobs import LONGEST_REASON, job_errors, jobs
 
 WAKE = "stages_to_wake"
 
@@ -87,6 +87,6 @@ def hold(db: Connection, job: Job, reason: str, cause: str, meeting_id: str | No
 
 def stop(db: Connection, job: Job, state: str, cause: str, reason: str, **columns: Any) -> None:
     """End this attempt in `state`, and add `reason` to the job's history."""
-    reason = storable(reason, 1000)
+    reason = storable(reason, LONGEST_REASON)
     move(db, job, state=state, cause=cause, reason=reason, finished_at=None, **columns)
     db.execute(insert(job_errors), {"job": job.id, "at": now(), "stage": job.stage, "reason": reason})

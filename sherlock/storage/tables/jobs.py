@@ -9,6 +9,8 @@ RUNNING = "state = 'running'"
 # A bare IN would tempt SQLite to search the index on state, and then to sort the whole queue for one page.
 STUCK = "(state IN ('retrying', 'failed', 'held')) IS TRUE"
 
+LONGEST_REASON = 600  # Characters, of up to four bytes: PostgreSQL indexes a row of 2,704 bytes at most.
+
 jobs = Table(
     "jobs",
     metadata,
@@ -31,7 +33,7 @@ jobs = Table(
     partial_index("ix_jobs_open", "stage", "due_at", where=OPEN),
     partial_index("ix_jobs_order", "key", "id", where=OPEN),
     partial_index("ix_jobs_running", "due_at", where=RUNNING),
-    partial_index("ix_jobs_stuck", "id", where=STUCK),
+    partial_index("ix_jobs_stuck", "id", "message", "reason", where=STUCK),  # A search needs no more of a job.
     partial_index("ix_jobs_stuck_state", "state", "id", where=STUCK),
     partial_index("ix_jobs_stuck_cause", "cause", "id", where=STUCK),
     partial_index("ix_jobs_stuck_stage", "stage", "id", "state", where=STUCK),

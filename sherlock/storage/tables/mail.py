@@ -1,6 +1,6 @@
 """Mail in and out. The large columns of received mail are kept apart from those that lists show."""
 
-from sqlalchemy import Boolean, Column, ForeignKey, Index, LargeBinary, Table, Text
+from sqlalchemy import Column, ForeignKey, Index, LargeBinary, Table, Text
 
 from sherlock.storage.tables.base import Document, Instant, Serial, metadata, partial_index
 
@@ -54,6 +54,5 @@ outbox = Table(
     Column("recipients", Document, nullable=False),
     Column("created_at", Instant, nullable=False),
     Column("sent_at", Instant),
-    Column("delivered", Boolean),  # False for mail that was only written to the outbox folder.
     Column("raw", LargeBinary, nullable=False),
 )
