@@ -94,7 +94,6 @@ def upgrade() -> None:
         sa.Column("recipients", sa.JSON(none_as_null=True), nullable=False),
         sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
         sa.Column("sent_at", sa.DateTime(timezone=True), nullable=True),
-        sa.Column("delivered", sa.Boolean(), nullable=True),
         sa.Column("raw", sa.LargeBinary(), nullable=False),
         sa.PrimaryKeyConstraint("message_id", name=op.f("pk_outbox")),
     )
@@ -204,7 +203,7 @@ def upgrade() -> None:
     op.create_index(
         "ix_jobs_stuck",
         "jobs",
-        ["id"],
+        ["id", "message", "reason"],
         unique=False,
         sqlite_where=sa.text("(state IN ('retrying', 'failed', 'held')) IS TRUE"),
         postgresql_where=sa.text("(state IN ('retrying', 'failed', 'held')) IS TRUE"),
