@@ -2,6 +2,8 @@
 
 import gc
 import sys
+import time
+from contextlib import suppress
 from typing import Any
 
 from celery import Celery
@@ -12,6 +14,8 @@ from sherlock.service.broker import with_broker
 from sherlock.service.context import open_service
 from sherlock.service.logs import start_logging
 from webhook.app import create_app
+
+LINGER_SECONDS = 5
 
 
 class Server(BaseApplication):
@@ -29,6 +33,17 @@ class Server(BaseApplication):
         return self.app
 
 
+def _hear_out(_worker: Any, request: Any, environ: dict[str, Any], response: Any) -> None:
+    """Discard the rest of a refused body. Many clients read no answer until they have sent it all."""
+    if getattr(response, "status_code", None) in (401, 413):
+        connection, deadline = environ["gunicorn.socket"], time.monotonic() + LINGER_SECONDS
+        with suppress(OSError):
+            connection.settimeout(1)
+            while time.monotonic() < deadline and request.body.read(65_536):
+                pass
+            connection.settimeout(None)
+
+
 def main(descriptor: str) -> None:
     service = with_broker(open_service(migrate=False), Celery("sherlock"))
     app = create_app(service)
@@ -39,6 +54,7 @@ def main(descriptor: str) -> None:
         "threads": 12,
         "keepalive": 75,
         "graceful_timeout": 1,
+        "post_request": _hear_out,
         "control_socket_disable": True,
         "loglevel": "warning",
     }

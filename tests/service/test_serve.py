@@ -2,6 +2,8 @@ import os
 import shutil
 import signal
 import subprocess
+from contextlib import closing
+from http.client import HTTPConnection
 from pathlib import Path
 
 import pytest
@@ -20,6 +22,14 @@ def living(process):
     """The commands that still run in the process's group."""
     lines = subprocess.run(["ps", "-A", "-o", "pgid=,stat=,args="], capture_output=True, text=True).stdout.splitlines()
     return [line for line in lines if line.split()[0] == str(process.pid) and not line.split()[1].startswith("Z")]
+
+
+def test_a_client_that_sends_a_large_body_before_it_reads_gets_the_refusal(tmp_path):
+    with Deployment(tmp_path) as service:
+        service.serve("web")
+        with closing(HTTPConnection("127.0.0.1", service.port, timeout=60)) as client:
+            client.request("POST", "/inbound/mime", b"x" * 20_000_000)
+            assert client.getresponse().status == 401
 
 
 def test_the_embedded_service_loses_nothing_when_killed_and_leaves_no_process_behind(tmp_path, scheduler):
