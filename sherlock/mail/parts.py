@@ -11,6 +11,7 @@ from sherlock.mail.headers import decode, split_part
 
 _CALENDARS = ("text/calendar", "application/ics")
 _EXTENDED = re.compile(r"((?:^|;)\s*+\w++)\*[\d*]*+(?=\s*(?:[=;]|$))")
+_GARBLED = re.compile(r"[\ufffd\x01-\x08\x0e-\x1a]")
 _ENCRYPTED = ("multipart/encrypted", "application/pkcs7-mime", "application/x-pkcs7-mime")
 
 
@@ -85,6 +86,9 @@ class Content:
 
     def _written(self, fields: Fields, start: int, end: int) -> str:
         text = self._decoded(fields, start, end).replace("\r\n", "\n").replace("\r", "\n").replace("\0", "")
+        opening = text[:2000]
+        if len(_GARBLED.findall(opening)) > max(10, len(opening) // 4):
+            raise InputError("The mail's text is garbled: it is not in the charset or encoding that its header names.")
         if fields.get_content_subtype() == "html":
             from sherlock.mail.html import html_to_text
 

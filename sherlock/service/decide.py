@@ -103,9 +103,7 @@ def _open(service: Service, job: Job, mail: Mail, read: ReadMail, user: User | N
         return None
     if read.reading.intent in ("none", "away") and not puzzle_in(read.reading):
         if not mail.text.strip():
-            raise Hold(
-                "The mail has no words of its own. Attachments and forwarded mail ask for nothing.", "unreadable"
-            )
+            raise Hold("The mail has no words of its own. Attachments and forwards ask for nothing.", "unreadable")
         if read.reading.needs_review:
             raise Hold(f"The reading needs review. {' '.join(read.reading.review_reasons)}", "review")
         return None

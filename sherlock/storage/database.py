@@ -118,9 +118,8 @@ class Database:
         if not self._writing.acquire(timeout=LOCK_SECONDS):
             raise LockTimeout("The database stayed locked.")
         try:
-            with open(
-                f"{self.engine.url.database}-turn", "ab", buffering=0, opener=partial(os.open, mode=0o600)
-            ) as file:
+            private = partial(os.open, mode=0o600)
+            with open(f"{self.engine.url.database}-turn", "ab", buffering=0, opener=private) as file:
                 fcntl.flock(file, fcntl.LOCK_EX)
                 yield
         finally:

@@ -89,6 +89,12 @@ def test_only_the_senders_own_answer_counts(calendar):
     assert read_mail(raw_mail(calendar, "text/calendar")).rsvp is None
 
 
+def test_garbled_text_is_refused_but_a_few_stray_bytes_are_not():
+    with pytest.raises(InputError, match="garbled"):
+        read_mail(b"From: a@example.com\nContent-Transfer-Encoding: base64\n\n" + b"Could we meet on Friday? " * 8)
+    assert "Friday" in read_mail(b"From: a@example.com\n\nCaf\xe9 on Friday?").text
+
+
 def test_a_mail_without_a_date_needs_one_given():
     mail = read_mail(raw_mail(Date="soon"))
     assert mail.message("UTC", sent=datetime(2027, 1, 1)).sent == datetime(2027, 1, 1)
