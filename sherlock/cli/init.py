@@ -37,9 +37,14 @@ def command(no_input: bool, **given: str | None) -> None:
     def ask(option: str, question: str, default: str | None = "", **style: Any) -> str:
         check = style.pop("check", str)
         if (value := given[option]) is None and not no_input:
-            return click.prompt(question, default, value_proc=_retrying(check), show_default=bool(default), **style)
+            try:
+                return click.prompt(question, default, value_proc=_retrying(check), show_default=bool(default), **style)
+            except click.Abort as abort:
+                if sys.stdin.isatty() or not isinstance(abort.__context__, EOFError):
+                    raise
+                click.echo()  # A script has no more answers, so the defaults stand.
         if (value := value or default) is None:
-            raise InputError(f"With --no-input, give --{'user' if option == 'email' else option}.")
+            raise InputError(f"Give --{'user' if option == 'email' else option}.")
         return check(value)
 
     known = settings.address if "address" in settings.model_fields_set else None

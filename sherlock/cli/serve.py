@@ -4,7 +4,7 @@ import os
 
 import click
 
-from sherlock.connectors.factory import open_mailbox
+from sherlock.connectors.factory import open_mailbox, open_transport
 from sherlock.errors import InputError
 from sherlock.service.context import open_service
 from sherlock.service.logs import start_logging
@@ -33,6 +33,7 @@ def command(host: str | None, port: int | None, chosen: tuple[str, ...]) -> None
         {name: str(value) for name, value in {"SHERLOCK_HOST": host, "SHERLOCK_PORT": port}.items() if value}
     )
     settings = load_settings()
+    open_transport(settings)  # A bad setting shows now, and not with the first mail.
     roles = {role: ROLES[role] for role in chosen or ROLES if role != "listener" or open_mailbox(settings)}
     if not roles:
         raise InputError("No mailbox is set, so there is nothing to listen to. Run sherlock init.")

@@ -33,6 +33,16 @@ def test_init_asks_again_after_a_bad_answer_and_ends_with_a_test_mail():
     assert (doctor.exit_code, f"{ASSISTANT}; senders are verified by mx.example.com" in doctor.output) == (0, True)
 
 
+def test_init_without_a_terminal_takes_defaults_and_names_what_it_lacks():
+    assert sherlock("init", address=ASSISTANT).output.splitlines()[-1] == "Error: Give --user."
+    assert sherlock("init", "--user", ORGANIZER, "--timezone", "UTC", address=ASSISTANT).exit_code == 0
+
+
+def test_serve_does_not_start_with_a_bad_setting_for_outgoing_mail():
+    (line,) = sherlock("serve", smtp_host="127.0.0.1", smtp_port="many").output.splitlines()
+    assert "SHERLOCK_SMTP_PORT" in line
+
+
 def test_init_stores_the_mailbox_password_encrypted():
     options = "--no-input", "--address", ASSISTANT, "--user", ORGANIZER, "--imap", f"127.0.0.1:{free_port()}"
     assert sherlock("init", *options, mail_password="it's $ecret").exit_code == 0
