@@ -14,6 +14,7 @@ from sherlock.mail.headers import Address
 from sherlock.mail.letters import build_letter
 from sherlock.service.context import open_service
 from sherlock.settings import FILE_NAME, Settings, known_zone, load_settings, plain_address
+from sherlock.storage import admins
 from sherlock.storage.database import now
 
 
@@ -56,7 +57,7 @@ def command(no_input: bool, **given: str | None) -> None:
     }
     if any(servers.values()):
         login = ask("login", "The login for its mailbox", address)
-        password = ask("mail_password", "The password for its mailbox", hide_input=True)
+        password = ask("mail_password", "The password for its mailbox", hide_input=sys.stdin.isatty())
         for kind, server in servers.items():
             host, _, port = server.partition(":")
             plain |= {f"SHERLOCK_{kind}_HOST": host, f"SHERLOCK_{kind}_PORT": port}
@@ -65,14 +66,15 @@ def command(no_input: bool, **given: str | None) -> None:
     question = "Your mail server's name in Authentication-Results (empty to verify senders by DKIM alone)"
     plain["SHERLOCK_AUTHSERV_ID"] = ask("authserv_id", question, settings.authserv_id or "")
     email = ask("email", "The first user's email address", None, check=plain_address)
-    plain["SHERLOCK_TIMEZONE"] = zone = ask(
-        "timezone", "Their time zone", given["timezone"] or machine_zone(), check=known_zone
-    )
+    home = settings.timezone if "timezone" in settings.model_fields_set else given["timezone"] or machine_zone()
+    plain["SHERLOCK_TIMEZONE"] = zone = ask("timezone", "Their time zone", home, check=known_zone)
     question = "Their calendar: a CalDAV or ICS URL, builtin if they have no other, or empty to be asked each time"
     calendar = ask("calendar", question, check=_calendar)
     admin_name = ask("admin_name", "The admin's login", "admin")
+    with open_service(settings).read() as db:
+        is_new_admin = admin_name not in admins.names(db)
     admin_password = given["admin_password"] or ""
-    if not admin_password and not no_input and sys.stdin.isatty():
+    if is_new_admin and not admin_password and not no_input and sys.stdin.isatty():
         admin_password = admin.ask_password()
 
     settings.store({name: value for name, value in plain.items() if value})
@@ -80,7 +82,8 @@ def command(no_input: bool, **given: str | None) -> None:
     click.echo(f"Saved the settings in {settings.data_dir / FILE_NAME}")
     service = open_service()
     user.register(service, email, {"timezone": zone} | ({"calendar": calendar} if calendar else {}))
-    admin.create(service, admin_name, admin_password)
+    if is_new_admin or admin_password:
+        admin.create(service, admin_name, admin_password)
     _send_test_mail(service.settings, email)
     click.echo("Start the service with `sherlock serve`. `sherlock doctor` checks every connection.")
 

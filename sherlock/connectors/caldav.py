@@ -27,7 +27,7 @@ try:
     from caldav.lib import error as dav_errors
 except ImportError:
     raise InputError(
-        "CalDAV needs an extra: pip install 'sherlock-scheduler[caldav]'. For a published calendar, write webcal://."
+        "CalDAV needs an extra: pip install '.[caldav]' in the clone. For a published calendar, write webcal://."
     ) from None
 
 _ADVICE = "Check the calendar's URL, and the user and password in it."

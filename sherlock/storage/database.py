@@ -83,7 +83,7 @@ class Database:
                 json_deserializer=from_json,
             )
         except ImportError:
-            raise SherlockError("PostgreSQL needs an extra: pip install 'sherlock-scheduler[postgres]'") from None
+            raise SherlockError("PostgreSQL needs an extra: pip install '.[postgres]' in the clone.") from None
         self._writing = threading.Lock()
         if self.embedded:
             event.listen(self.engine, "connect", _configure_sqlite)

@@ -43,6 +43,13 @@ def test_serve_does_not_start_with_a_bad_setting_for_outgoing_mail():
     assert "SHERLOCK_SMTP_PORT" in line
 
 
+def test_init_run_again_keeps_the_zone_and_the_admins_password():
+    options = "init", "--no-input", "--address", ASSISTANT, "--user", ORGANIZER
+    assert "Password: " in sherlock(*options, "--timezone", "Asia/Tokyo").output
+    again = sherlock(*options)
+    assert (again.exit_code, "(Asia/Tokyo)" in again.output, "Password: " in again.output) == (0, True, False)
+
+
 def test_init_stores_the_mailbox_password_encrypted():
     options = "--no-input", "--address", ASSISTANT, "--user", ORGANIZER, "--imap", f"127.0.0.1:{free_port()}"
     assert sherlock("init", *options, mail_password="it's $ecret").exit_code == 0
