@@ -10,6 +10,7 @@ from sherlock.mail.mime import Mail
 from sherlock.mail.verification import Verdict
 from sherlock.message import Message
 from sherlock.scheduling.context import thread_for
+from sherlock.scheduling.hearing import title_of
 from sherlock.scheduling.people import recipients
 from sherlock.service.calendars import domain_user
 from sherlock.service.cases import Case, load_case
@@ -48,7 +49,7 @@ def find_thread(db: Connection, mail: Mail, sender: str) -> Thread | None:
 def _by_ancestry(db: Connection, mail: Mail, sender: str) -> Thread | None:
     """The sender's meeting that was started by a reply to this mail, or by another reply to its parent.
 
-    Replies to one parent may arrange different meetings, so those must be among the same people too.
+    Replies to one parent may arrange different meetings, so an organizer's must match in people and subject too.
     """
     own = [mail.message_id] if mail.message_id else []
     for meeting_id in meetings.related(db, [*own, *mail.parents[:1], *mail.parents[-20:]]):
@@ -63,7 +64,8 @@ def _by_ancestry(db: Connection, mail: Mail, sender: str) -> Thread | None:
             continue
         if mail.message_id in (case.row.key, *meeting.thread.references) and not meetings.find(db, own):
             return Thread(case, proven=False, overtaken=True)
-        if mail.parents and (writer is not meeting.organizer or among == set(meeting.people)):
+        same_request = among == set(meeting.people) and title_of(mail.subject) == meeting.title
+        if mail.parents and (writer is not meeting.organizer or same_request):
             return Thread(case, proven=False)
     return None
 

@@ -85,6 +85,12 @@ def test_two_replies_to_one_mail_share_a_meeting_only_among_the_same_people(serv
     assert len(found) == meetings
 
 
+def test_a_reply_under_a_new_subject_is_a_request_of_its_own(service, letter):
+    second = letter("b", "Find us time on {a:Friday}.", 10, answers="unseen", Subject="Hiring")
+    found, _ = deliver(service, letter("a", REQUEST, answers="unseen"), second)
+    assert len(found) == 2
+
+
 def test_ids_without_angle_brackets_keep_the_thread(service, letter):
     bare = letter("b", "{a:Thursday} works.", 10, sender=GUEST, to=ORGANIZER)
     (constraints,), _ = deliver(service, letter("a", REQUEST), b"In-Reply-To: a@example.com\n" + bare)
