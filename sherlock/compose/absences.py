@@ -80,5 +80,4 @@ def _come_back(draft: Draft, mention: Mention, left: Mention | None) -> None:
     start = draft.now
     if left and (windows := draft.windows_of(left)) and windows[0].start < end:
         start, left.spent = windows[0].start, left.spent or windows[-1].open
-    draft.guesses.add("return")
     mention.windows, mention.spent = (Window(start, end),), start >= end

@@ -22,13 +22,14 @@ def compose(message: Message, judgement: Judgement, judge: Judge, calibration: C
     """What a judged message means. `judge` is called only for an earlier message that this one leans on."""
     reading, features = uncalibrated(message, judgement, judge)
     calibration = calibration or confidence.load()
-    chance = calibration.confidence(features)
-    reasons = reading.review_reasons
-    if not reasons and chance < calibration.threshold:
+    chance, reasons = calibration.confidence(features), reading.review_reasons
+    if reading.intent in confidence.CHANGES and judgement.intent_certainty < calibration.change_threshold:
+        reasons += (f"It is not certain that the sender means to {reading.intent} a meeting.",)
+    if reasons:
+        chance = min(chance, 0.5)
+    elif chance < calibration.threshold and not confidence.is_clear(message, judgement):
         reasons = (f"The reading is uncertain: about {round(100 * (1 - chance))} in 100 like it are wrong.",)
-    return replace(
-        reading, confidence=min(chance, reading.confidence), needs_review=bool(reasons), review_reasons=reasons
-    )
+    return replace(reading, confidence=chance, needs_review=bool(reasons), review_reasons=reasons)
 
 
 def uncalibrated(message: Message, judgement: Judgement, judge: Judge) -> tuple[Reading, dict[str, float]]:
@@ -47,7 +48,7 @@ def uncalibrated(message: Message, judgement: Judgement, judge: Judge) -> tuple[
         id=message.id,
         intent=draft.intent,
         duration_minutes=length,
-        confidence=0.5 if reasons else 1.0,
+        confidence=1.0,
         needs_review=bool(reasons),
         entities=tuple(_entities(draft)),
         available=available,

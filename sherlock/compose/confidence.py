@@ -8,19 +8,27 @@ from functools import cache
 from pathlib import Path
 
 from sherlock.compose.draft import Draft
+from sherlock.judgement import Judgement
+from sherlock.message import Message
 from sherlock.windows import Windows
 
 PLAIN = 0.99  # A bare pick, yes or no is read by rule, so the model's doubts say nothing about it.
+CHANGES = ("move", "cancel")
+SURE, SHORT = 0.8, 30  # a certainty, and a number of words
 FILE = "calibration.json"
 SHIPPED = Path(__file__).parents[1] / "relevance" / "weights"
 
 
 @dataclass(frozen=True, slots=True)
 class Calibration:
-    """A weight for each feature, and the confidence under which a reading goes to review."""
+    """A weight for each feature, and the confidence under which a reading goes to review.
+
+    A move or a cancellation goes there too when the model's certainty of that intent is under `change_threshold`.
+    """
 
     weights: Mapping[str, float]
     threshold: float
+    change_threshold: float = 0.9
 
     def confidence(self, features: Mapping[str, float]) -> float:
         """The chance that a reading with these features is right."""
@@ -42,30 +50,32 @@ def load(folder: Path = SHIPPED) -> Calibration:
 
 
 def features(draft: Draft, available: Windows, unavailable: Windows) -> dict[str, float]:
-    """What tells right readings from wrong: the model's doubts, the message's size, and composition's guesses."""
+    """What tells right readings from wrong. They are few, since only a few hundred errors are there to fit them on."""
     if draft.plain:
         return {"plain": 1.0}
-    judgement = draft.judgement
-    relevant = [j.certainty for j in judgement.expressions if j.role not in ("irrelevant", "duration")]
-    ignored = [j.certainty for j in judgement.expressions if j.role == "irrelevant"]
-    found = {
+    judged = draft.judgement.expressions
+    relevant = [j.certainty for j in judged if j.role not in ("irrelevant", "duration")]
+    return {
         "bias": 1.0,
         "role_doubt": _doubt(min(relevant, default=1.0)),
-        "relevance_doubt": _doubt(min(ignored, default=1.0)),
-        "intent_doubt": _doubt(judgement.intent_certainty),
-        "mentions": math.log(max(len(relevant), 1)),
-        "ignored": math.log1p(len(ignored)),
+        "relevance_doubt": _doubt(min((j.certainty for j in judged if j.role == "irrelevant"), default=1.0)),
+        "intent_doubt": _doubt(draft.judgement.intent_certainty),
+        "guesses": len(draft.guesses),
         "length": math.log1p(len(draft.message.text.split()) / 50),
-        "open": float(any(window.open for window in (*available, *unavailable))),
-        "whole_days": float(any(mention.timeless for mention in draft.live("available"))),
-        "no_windows": float(not (available or unavailable)),
-        f"intent_{draft.intent}": 1.0,
+        "whole_days": any(mention.timeless for mention in draft.live("available")),
+        "no_windows": not (available or unavailable),
+        "both_kinds": bool(available and unavailable),
+        "duration": any(j.role == "duration" for j in judged),
+        "reply": bool(draft.message.earlier),
     }
-    if not (available or unavailable):
-        found |= {f"no_windows_{name}": found[name] for name in ("relevance_doubt", "intent_doubt")}
-    return found | {f"guess_{guess}": 1.0 for guess in draft.guesses}
+
+
+def is_clear(message: Message, judgement: Judgement) -> bool:
+    """Whether a message is short and the model sure of all of it, so that asking about it would only annoy."""
+    certainties = (judgement.intent_certainty, *(judged.certainty for judged in judgement.expressions))
+    return min(certainties) >= SURE and len(message.text.split()) <= SHORT
 
 
 def _doubt(certainty: float) -> float:
-    """From 0 for certainty to 1 for none, rising fastest near certainty, where most judgements lie."""
-    return math.log1p(100 * (1 - certainty)) / math.log(101)
+    """From 0 for certainty to 2 for none, on a log scale, since most judgements lie close to certainty."""
+    return math.log10(1 - certainty + 1e-6) / 3 + 2

@@ -21,7 +21,7 @@ DAY = timedelta(days=1)
 NEARBY = 12  # How many mentions on either side can lend a day. The bound keeps composition linear.
 
 Guess = Literal[
-    "today", "distant_day", "several_days", "subject", "shared_time", "frame", "meal", "exception", "return",
+    "today", "distant_day", "several_days", "subject", "frame", "meal", "exception",
     "reply", "same_weekday", "dropped",
 ]  # fmt: skip
 

@@ -29,13 +29,16 @@ def share(draft: Draft) -> None:
     """Hand months, weeks and times to the peers that lack them."""
     for mention in draft.mentions:
         peers = mention.peers
-        if len(peers) > 1 and mention is peers[0]:
+        if len(peers) == 1 and mention.habitual and isinstance(day := mention.days, t.Weekday) and not day.which:
+            # With no second day to share the plural, "Wednesday mornings" are every Wednesday's.
+            mention.days = t.Every("week", 1, (day.day,))
+        elif len(peers) > 1 and mention is peers[0]:
             _share_dates(peers)
             _share_weekend(peers)
             _share_month(peers)
             _share_week(peers)
             _share_meridiem(peers)
-            _share_time(draft, peers)
+            _share_time(peers)
 
 
 def _share_dates(peers: list[Mention]) -> None:
@@ -106,7 +109,7 @@ def _share_meridiem(peers: list[Mention]) -> None:
             left.time = replace(own, hour=own.hour % 12 + other.hour // 12 * 12, settled=True)
 
 
-def _share_time(draft: Draft, peers: list[Mention]) -> None:
+def _share_time(peers: list[Mention]) -> None:
     """A time at either end covers the list: "Monday or Tuesday after 2", "3pm on Monday or Thursday"."""
     timed = [peer for peer in peers if peer.time and peer.days]
     if len(timed) != 1:
@@ -121,7 +124,6 @@ def _share_time(draft: Draft, peers: list[Mention]) -> None:
         whole = peer.days == t.Period("day", 0) or _WHOLE_DAY.search(peer.text.lower())
         if peer.timeless and _alike(peer, giver) and not whole:
             peer.time, peer.zone = giver.time, giver.zone
-            draft.guesses.add("shared_time")
 
 
 def _alike(one: Mention, other: Mention) -> bool:

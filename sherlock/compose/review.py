@@ -7,7 +7,6 @@ from sherlock.compose.language import is_english
 from sherlock.windows import Windows
 
 GRACE = timedelta(hours=1)  # A reminder may be sent as the meeting starts.
-SURE_CHANGE = 0.9
 MOST_REASONS = 10
 
 
@@ -24,6 +23,4 @@ def reasons(draft: Draft, available: Windows, unavailable: Windows) -> list[str]
             found.append(f"“{mention.text}” was already past when the message was sent.")
     if unavailable and not available and any(m.source == "text" and m.windows for m in draft.live("available")):
         found.append("Every time that the message offers, it also rules out.")
-    if draft.intent in ("cancel", "move") and judgement.intent_certainty < SURE_CHANGE:
-        found.append(f"It is not certain that the sender means to {draft.intent} a meeting.")
     return list(dict.fromkeys(found))[:MOST_REASONS]

@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from sherlock.compose.assemble import uncalibrated
-from sherlock.compose.confidence import PLAIN, Calibration
+from sherlock.compose.confidence import CHANGES, PLAIN, Calibration
 from sherlock.errors import InputError
 from sherlock.evaluation.times import understood
 from sherlock.judgement import Judgement
@@ -14,8 +14,9 @@ from sherlock.mail.text import isolate
 from sherlock.message import Message
 from sherlock.training.corpus import Record
 
-TARGET = 0.965  # The share of unreviewed readings that should be right.
-PENALTY = 0.5
+TARGET = 0.96  # The share of unreviewed readings, and of unreviewed moves and cancellations, that should be right.
+LEAST_UNATTENDED = 0.7  # An assistant that asks more often than this allows is no help, however right it is.
+PENALTY = 1.0
 NEWTON_STEPS = 25
 
 
@@ -25,21 +26,36 @@ def calibrate(
     """Fit on those of the held-out `records` that have windows, and save the result in the model's folder."""
     labelled = [record for record in records if record.get("available") is not None]
     messages = [isolate(Message.from_json(record)) for record in labelled]
-    rows, right, acted_on = [], [], []
+    cases, changes = [], []
     for record, message, judgement in zip(labelled, messages, judge(messages), strict=True):
         reading, features = uncalibrated(message, judgement, lambda earlier: judge([isolate(earlier)])[0])
+        if reading.intent in CHANGES:
+            changes.append((judgement.intent_certainty, reading.intent == record.get("intent")))
         if not reading.needs_review:
-            rows.append(features)
-            right.append(understood(record, reading.to_json()))
-            acted_on.append(bool(reading.available or record["available"] or record["unavailable"]))
-    if not rows:
+            cases.append((record, reading, features, understood(record, reading.to_json())))
+    if not cases:
         raise InputError("Confidence can't be calibrated: no held-out message has labelled windows.")
-    weights = fit(rows, right)
-    chances = map(Calibration(weights, 0).confidence, rows)
-    outcomes = [(chance, ok) for chance, ok, acted in zip(chances, right, acted_on, strict=True) if acted]
-    calibration = Calibration(weights, threshold(outcomes))
+    weights = fit([features for _, _, features, _ in cases], [right for *_, right in cases])
+    chance = Calibration(weights, 0).confidence
+    acted_on = [(chance(row), right) for record, found, row, right in cases if found.available or _has_times(record)]
+    timed = sorted((chance(row) for record, _, row, _ in cases if _has_times(record)), reverse=True)
+    needed = timed[: round(LEAST_UNATTENDED * sum(map(_has_times, labelled)))]
+    surest = sorted((certainty for certainty, _ in changes), reverse=True)[: round(LEAST_UNATTENDED * len(changes))]
+    calibration = Calibration(
+        weights,
+        _floored(min(threshold(acted_on), *needed[-1:], PLAIN)),
+        _floored(min(threshold(changes), *surest[-1:], PLAIN)),
+    )
     calibration.save(folder)
     return calibration
+
+
+def _has_times(record: Record) -> bool:
+    return bool(record["available"] or record["unavailable"])
+
+
+def _floored(value: float) -> float:
+    return int(value * 1000) / 1000
 
 
 def fit(rows: Sequence[dict[str, float]], right: Sequence[bool]) -> dict[str, float]:
@@ -55,13 +71,10 @@ def fit(rows: Sequence[dict[str, float]], right: Sequence[bool]) -> dict[str, fl
 
 
 def threshold(outcomes: Sequence[tuple[float, bool]]) -> float:
-    """The lowest confidence at and above which the readings are expected to be right often enough.
-
-    The expectation is the mean of the predicted and the observed share, which is steadier than the count alone.
-    """
-    lowest, expected = 1.0, 0.0
-    for count, (chance, ok) in enumerate(sorted(outcomes, reverse=True), 1):
-        expected += (chance + ok) / 2
-        if expected >= TARGET * count:
-            lowest = chance
-    return round(min(lowest, PLAIN), 3)
+    """The lowest score at and above which the outcomes are right often enough, or 1 where there is none."""
+    lowest, right = 1.0, 0
+    for count, (score, ok) in enumerate(sorted(outcomes, key=lambda outcome: (-outcome[0], outcome[1])), 1):
+        right += ok
+        if ok and right >= TARGET * count:
+            lowest = score
+    return lowest

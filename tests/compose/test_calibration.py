@@ -1,5 +1,6 @@
 import random
 
+from sherlock.compose import compose
 from sherlock.compose.confidence import Calibration, load
 from sherlock.training.calibration import TARGET, calibrate, fit, threshold
 from tests.support.marked import judged
@@ -31,3 +32,15 @@ def test_calibration_is_saved_beside_the_model(tmp_path):
     fitted = calibrate([record] * 20, lambda messages: [judgement] * len(messages), tmp_path)
     assert load(tmp_path) == fitted
     assert fitted.threshold > 0.95
+
+
+def test_a_model_that_can_not_meet_the_target_does_not_send_everything_to_review(tmp_path):
+    message, judgement = judged("{a:Thursday}?")
+    record = {"text": message.text, "sent": "2027-03-02T09:15:00", "timezone": message.timezone, "unavailable": []}
+    days = [
+        [{"start": f"2027-03-0{n}T00:00:00-05:00", "end": f"2027-03-0{n + 1}T00:00:00-05:00"}] for n in (4, 4, 4, 5)
+    ]
+    fitted = calibrate(
+        [record | {"available": day} for day in days * 5], lambda found: [judgement] * len(found), tmp_path
+    )
+    assert fitted.threshold <= compose(message, judgement, None, fitted).confidence < 0.8
