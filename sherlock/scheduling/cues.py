@@ -27,6 +27,7 @@ CHANGES = re.compile(r"\b(?:cancel|call (?:it|this) off|scrap|reschedul|postpon|
 EARLIER = re.compile(r"\b(?:earlier|sooner|(?:bring|pull) (?:\w+ ){1,2}(?:forward|in)|move (?:\w+ ){1,2}up)\b", re.I)
 MOVES = re.compile(r"(?<!n't )(?<!not )\b(?:(?:move|push|shift|bump) (?:it|this)|reschedule)\b", re.I)
 RESIZES = re.compile(r"\b(?:make it|extend|we(?:'ll| will| may| might)? need|only have|enough)\b", re.I)
+QUESTION_END = re.compile(r"[^.!?\n]*\?")
 ONLY = re.compile(r"\bonly\b", re.I)
 REOPENS = re.compile(r"\b(?:after all|actually|now|any ?day|any ?time|all week|whole|cleared|freed|opened up)\b", re.I)
 INSISTS = re.compile(r"\b(?:just book|book (?:\w+ ){1,4}(?:anyway|regardless)|(?:don't|no need to) wait)\b", re.I)

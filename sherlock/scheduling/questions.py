@@ -6,7 +6,7 @@ from sherlock.scheduling import wording
 from sherlock.scheduling.meeting import Heard, Meeting, Person
 from sherlock.scheduling.post import write
 from sherlock.scheduling.understanding import WHICH
-from sherlock.windows import offers
+from sherlock.windows import offers, stretches
 
 
 def matters(meeting: Meeting, writer: Person, heard: Heard) -> bool:
@@ -28,7 +28,8 @@ def matters(meeting: Meeting, writer: Person, heard: Heard) -> bool:
 def ask(meeting: Meeting, writer: Person, heard: Heard) -> None:
     """Put one short question to the writer."""
     zone, said = meeting.zone(writer), heard.statement
-    guess = wording.stretches_in_words(said.available, zone)
+    exact = any(window.exact for window in said.available)
+    guess = wording.stretches_in_words(said.available if exact else stretches(said.available), zone)
     if said.unavailable and not all(window.exact for window in said.available):
         guess = f"{guess}, but not {wording.stretches_in_words(said.unavailable, zone)}"
     lead = heard.puzzle or "I want to be sure I've understood."

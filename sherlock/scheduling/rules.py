@@ -155,11 +155,12 @@ class Situation:
             return named
         inside = [self._within(window) for window in ranges]
         roomless = [len(starts) > 0 and not np.any(self._usual[starts]) for starts in inside]
+        only_odd_hours = all(lacks_room or not starts for starts, lacks_room in zip(inside, roomless, strict=True))
         for window, starts, lacks_room in zip(ranges, inside, roomless, strict=True):
             midnights = [edge.time() == time() for edge in (window.start, window.end)]
             if lacks_room and not any(midnights) and window.end - window.start < timedelta(hours=12):
                 named += self.starts[starts].tolist()
-            elif lacks_room and window.start > self.now and (all(midnights) or all(roomless)):
+            elif lacks_room and window.start > self.now and (all(midnights) or only_odd_hours):
                 awake = self.hours(person, WAKING).hold(self.starts[starts], self.seconds)
                 named += self.starts[starts][awake].tolist()
         return named

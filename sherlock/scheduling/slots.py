@@ -47,7 +47,7 @@ def best(
     among: Iterable[datetime] | None = None,
     count: int = OPTIONS,
 ) -> list[datetime]:
-    """The best starts that break no rule, best first.
+    """The best starts that break no rule, listed by stated preference and then by date.
 
     Stated preference comes first, then the optional people, then decent hours for everyone, then distance
     from times that were turned down, then the soonest. The starts are spread over different days and times of day
@@ -173,7 +173,7 @@ def _spread(
                     same_day = same_day | (day == day[index])
                     same_clock = same_clock | (np.abs(clock - clock[index]) < 2 * HOUR)
                     break
-    chosen.sort(key=lambda index: (*(merit[index] for merit in merits), starts[index]))
+    chosen.sort(key=lambda index: (merits[0][index], starts[index]))
     return [_moment(starts[index]) for index in chosen]
 
 

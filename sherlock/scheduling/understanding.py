@@ -52,8 +52,13 @@ def understand(meeting: Meeting, writer: Person, mail: Mail, reading: Reading, s
     blank = Statement(mail.message_id, sent, adds=adds, private=not others or len(seen_by) < len(meeting.people) - 1)
     if cues.says_cancel(text, meeting.assistant.name) and not _words(reading, "available"):
         return Heard("cancel", blank)
+    timeless = not (names_times(reading) or cues.CHANGES.search(text))
+    if meeting.organizer.statements and timeless and cues.asks(text, meeting.assistant.name):
+        return Heard("none", blank)
+    if (slot := meeting.settled) and reading.intent == "propose" and any(map(slot.overlaps, reading.previous)):
+        reading = replace(reading, intent="move")
     doubt = (" ".join(reading.review_reasons) or "The message is unclear.") if reading.needs_review else ""
-    if meeting.organizer.statements and reading.intent == "move" and (meeting.negotiating or cues.MOVES.search(text)):
+    if reading.intent == "move" and (meeting.negotiating or cues.MOVES.search(text)):
         # The writer says so outright, or a time is being sought and moving is the same as proposing.
         doubt = "" if all("means to move" in reason for reason in reading.review_reasons) else doubt
     said = _corrected(writer, _stated(blank, reading, text), reading)
@@ -78,7 +83,7 @@ def understand(meeting: Meeting, writer: Person, mail: Mail, reading: Reading, s
     if answer is not None and (not writer.doubt or writer.doubt.doubt == WHICH):
         heard = _answered(meeting, writer, heard, options, text, agrees=answer)
     picks = _covered(heard.statement, options)
-    if "?" in text and not heard.statement.lifts:
+    if _sounds_out(text, reading) and not any(window.exact for window in heard.statement.available):
         picks = ()  # "Anything before 6?" asks for options, and doesn't take one.
     if picks and max(picks) <= sent:
         heard = replace(heard, doubt="")  # A late answer is clear enough. It gets new options.
@@ -136,6 +141,12 @@ def _before(said: Statement, booked: Window) -> Statement:
 def _whole_day(window: Window) -> Window:
     midnight = window.start.replace(hour=0, minute=0, second=0)
     return Window(midnight, midnight + timedelta(days=1), rank=window.rank)
+
+
+def _sounds_out(text: str, reading: Reading) -> bool:
+    """Whether the times on offer stand in a question."""
+    offered = [entity for entity in reading.entities if entity.role == "available"]
+    return bool(offered) and all(cues.QUESTION_END.match(text, entity.end) for entity in offered)
 
 
 def _words(reading: Reading, role: Role) -> list[str]:

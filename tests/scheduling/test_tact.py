@@ -129,3 +129,38 @@ def test_a_guest_who_refused_a_move_hears_that_it_is_off(ann, bob, booked):
 def test_an_outright_order_to_move_gets_no_question(office, ann, booked):
     ann.replies("Sherlock, move it to {a:2pm}.", intent="move", review="The sender perhaps means to move a meeting.")
     assert office.booking.start == ann.at("2027-03-09 14:00")
+
+
+def test_a_question_to_the_assistant_moves_nothing(office, ann, booked):
+    ann.replies("Sherlock, when is this again?", intent="move")
+    assert "is booked for Tuesday" in ann.last.text
+    assert office.constraints["status"] == "booked"
+
+
+def test_giving_up_the_booked_day_is_a_move(ann, bob, booked):
+    ann.replies("Sorry, {p:Tuesday} has fallen through.")
+    assert bob.last.options
+
+
+def test_a_guest_who_is_free_only_after_work_is_still_reminded(office, ann, bob, cat):
+    ann.sends("Sherlock, find us {d:30 minutes}.", to=[bob, cat])
+    bob.replies("I can only do {a:after 5pm}.")
+    office.wait(days=2)
+    assert "reminder" in cat.last.text
+
+
+@pytest.mark.parametrize(
+    ("reply", "asked"),
+    [
+        ("Je suis disponible mardi, merci beaucoup et à bientôt, nous en parlerons.", "only read English"),
+        ("How about {a:Thursday at 9am your time}?", "the time with its zone"),
+    ],
+)
+def test_a_question_says_what_would_help(ann, bob, reply, asked):
+    ann.sends(reply, to=[bob])
+    assert asked in ann.last.text
+
+
+def test_a_first_request_that_reads_like_a_move_gets_options(ann, bob):
+    ann.sends(REQUEST, to=[bob], intent="move", review="The sender perhaps means to move a meeting.")
+    assert len(bob.last.options) == 3
