@@ -63,12 +63,12 @@ def test_a_new_constraint_brings_new_options_that_respect_it_and_the_calendar(of
 
 def test_an_organizer_without_a_calendar_is_asked_too(office):
     eve = office.user("Eve Novak <eve@solo.example>", "America/New_York", calendar=None)
-    max_ = office.guest("Max Brandt <max@client.example>")
+    guest = office.guest("Max Brandt <max@client.example>")
     eve.sends(
-        "Max, happy to talk it through. Sherlock, could you suggest a few times on Thursday or Friday?", to=[max_]
+        "Max, happy to talk it through. Sherlock, could you suggest a few times on Thursday or Friday?", to=[guest]
     )
-    offer = max_.last
-    max_.replies("Any of these is fine.")
+    offer = guest.last
+    guest.replies("Any of these is fine.")
     assert office.booking is None
     eve.replies("#2 then", answering=offer)
     assert office.booking.start == offer.options[1]
