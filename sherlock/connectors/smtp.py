@@ -1,6 +1,5 @@
 """Outgoing mail through an SMTP server, over TLS with a verified certificate."""
 
-import logging
 import re
 import smtplib
 import ssl
@@ -15,8 +14,6 @@ from sherlock.connectors.oauth import OAuthClient
 from sherlock.connectors.settings import TIMEOUT_SECONDS, SmtpSettings
 from sherlock.errors import PassingError, SherlockError
 
-log = logging.getLogger(__name__)
-
 
 class SmtpTransport(Transport):
     """SMTP can't recognise a repeat, so one caused by a crash arrives as a second copy with the same Message-ID."""
@@ -26,7 +23,7 @@ class SmtpTransport(Transport):
         self.server = f"The SMTP server {settings.host}:{settings.port}"
 
     def send(self, raw: bytes, key: str) -> None:
-        """Send to everyone whom the server takes. If it puts anyone off, send to nobody yet, so no one gets two."""
+        """Send to everyone whom the server takes, then report the rest. If it puts anyone off, send to nobody yet."""
         headers = BytesHeaderParser(policy=policy.default).parsebytes(raw)
         recipients = [
             a.addr_spec for name in ("To", "Cc") for field in headers.get_all(name, ()) for a in field.addresses
@@ -34,13 +31,14 @@ class SmtpTransport(Transport):
         with self._session() as smtp:
             options = [] if raw.isascii() else _eight_bit_options(smtp)
             self._expect(*smtp.mail(self.address, options))
-            answers = [smtp.rcpt(recipient) for recipient in dict.fromkeys(recipients)]
-            refusals = sorted(answer for answer in answers if answer[0] >= 400)
-            if refusals and (refusals[0][0] < 500 or len(refusals) == len(answers)):
-                self._expect(*refusals[0])
+            answers = {recipient: smtp.rcpt(recipient) for recipient in dict.fromkeys(recipients)}
+            refusals = {recipient: answer for recipient, answer in answers.items() if answer[0] >= 400}
+            if refusals and (min(refusals.values())[0] < 500 or len(refusals) == len(answers)):
+                self._expect(*min(refusals.values()))
             self._expect(*smtp.data(re.sub(rb"\r?\n", b"\r\n", raw)))
         if refusals:
-            log.warning("%s refused %d of the %d recipients of %s", self.server, len(refusals), len(answers), key)
+            cause = self._refusal(*min(refusals.values()))
+            raise SherlockError(f"The mail went to everyone but {', '.join(refusals)}. {cause}")
 
     def check(self) -> str:
         with self._session() as smtp:

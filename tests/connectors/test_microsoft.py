@@ -189,6 +189,16 @@ def test_graph_gives_later_mail_past_one_that_it_fails_on(graph, settings):
         next(steps)
 
 
+def test_a_mail_that_exchange_cannot_convert_is_kept_for_the_retry_queue(exchange, service):
+    exchange.deliver(ASSISTANT, broken := mail("First"))
+    exchange.deliver(ASSISTANT, later := mail("Second"))
+    exchange.broken.add(broken)
+    listening.catch_up(service, open_mailbox(service.settings))
+    with service.read() as db:
+        first, second = db.execute(raw_mail.select().order_by(raw_mail.c.message))
+    assert ("can't convert" in first.evidence["refused"], second.raw) == (True, later)
+
+
 def test_exchange_impersonates_with_oauth_and_replaces_an_expired_token(exchange, configure):
     configure(exchange.environment(oauth=True))
     exchange.sign_in.lifetime = 2

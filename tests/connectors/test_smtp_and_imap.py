@@ -68,7 +68,8 @@ def test_smtp_sends_to_nobody_while_a_recipient_is_put_off(settings, smtp):
 
 def test_smtp_sends_to_the_rest_when_a_recipient_is_unknown(settings, smtp):
     smtp.refusals[BEN] = "550 No such user"
-    open_transport(settings).send(LETTER, "k")
+    with pytest.raises(SherlockError, match=f"everyone but {BEN}.*No such user"):
+        open_transport(settings).send(LETTER, "k")
     assert smtp.envelopes[0].rcpt_tos == [ANA]
     smtp.refusals[ANA] = "550 No such user"
     with pytest.raises(SherlockError, match="No such user") as caught:

@@ -34,6 +34,7 @@ class Exchange(Organisation):
     def __init__(self, sign_in, *addresses):
         super().__init__(*addresses)
         self.sign_in, self.faults, self.impersonated, self.stream_seconds = sign_in, [], set(), 0.3
+        self.broken = set()  # The raw mails that it fails to give.
 
     def environment(self, oauth=False):
         settings = {"URL": f"{self.url}/EWS/Exchange.asmx"}
@@ -64,6 +65,7 @@ class Exchange(Organisation):
             outcomes = [outcome(f"{name}ResponseMessage", *content) for content in getattr(self, name)(call)]
         except Refusal as refusal:
             rest = [M.SyncState(), M.IncludesLastItemInRange("true")] if name == "SyncFolderItems" else []
+            rest += [M.Items()] if name == "GetItem" else []
             outcomes = [outcome(f"{name}ResponseMessage", *rest, code=str(refusal))]
         if self.loses_answer(name):
             return Reply(status=504)
@@ -112,6 +114,8 @@ class Exchange(Organisation):
             for uri in (shape.findall(".//t:ExtendedFieldURI", NS) if shape is not None else ())
         ]
         item_id = T.ItemId(Id=item.id, ChangeKey="1" if is_mail else str(item.version))
+        if is_mail and "MimeContent" in wanted and item.raw in self.broken:
+            raise Refusal("ErrorMimeContentConversionFailed")
         if is_mail:
             fields = [T.MimeContent(b64encode(item.raw).decode()), item_id, T.DateTimeReceived(stamp(item.received))]
         else:
