@@ -68,7 +68,7 @@ def _receivers_verdict(fields: Fields, domain: str, authserv_id: str, evidence: 
         if any(aligned(passed, domain) for passed in evidence.get("passed", ())):
             return Verdict("verified", f"{provider} authenticated {domain}.")
         return Verdict("unverified", f"{provider} did not vouch for {domain}")
-    trusted = (authserv_id,) if authserv_id else ()
+    trusted: tuple[str, ...] = (authserv_id,) if authserv_id else ()
     if evidence.get("microsoft"):
         if [kind.strip().lower() for kind in fields.get_all("X-MS-Exchange-Organization-AuthAs", [])] == ["internal"]:
             return Verdict("verified", "Our Exchange authenticated the sender as one of its own users.")

@@ -87,8 +87,9 @@ def test_only_behind_a_proxy_does_the_forwarded_address_count(tmp_path, public_u
 
 def test_many_addresses_share_one_limit_for_a_name_and_right_passwords_cost_nothing(office):
     with office.service.write() as db:
+        limits = logins.limits_for(db, "root", "192.0.2.1")
         for _ in range(2 * logins.WIDE_TRIES):
-            assert logins.may_try(db, limits := logins.limits_for(db, "root", "192.0.2.1"))
+            assert logins.may_try(db, limits)
             logins.forgive(db, limits)
         addresses = [f"198.51.100.{host}" for host in range(logins.WIDE_TRIES + 5)]
         allowed = [logins.may_try(db, logins.limits_for(db, "root", address)) for address in addresses]
