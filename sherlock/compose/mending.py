@@ -12,7 +12,11 @@ from sherlock.reading import Role
 LEAST_SCORE = 0.25
 
 _CANNOT = "(?:just |really )?(?:can't|cant|cannot|can not|won't be able to)"
-_REFUSING = cue(f"(?:i|we|he|she|sorry|^) ?{_CANNOT} (?:do|make|manage)(?: it)?", then="(?: on| at)? $")
+_REFUSING = cue(
+    f"(?:i|we|he|she|sorry|^) ?{_CANNOT} (?:do|make|manage|meet)(?: it)?",
+    "(?:i'm|we're|am|is|are) (?:busy|unavailable|tied up|not available|not free)",
+    then="(?: on| at)? $",
+)
 _BARE_NO = re.compile(r"(?:^|, |just |but )(?:no|not)(?: on)? $")
 _REFUSED = re.compile(
     r"(?:'s| is| are)? ?(?:(?:doesn't|don't|does not|won't|will not|doesnt) (?:work|suit)|no good"
