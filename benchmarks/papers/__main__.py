@@ -37,8 +37,9 @@ def main(data: Path, tables: tuple[str, ...], cache: Path) -> None:
     """
     cache.mkdir(parents=True, exist_ok=True)
     with shelve.open(cache / "store") as store:
+        bench = Bench(data, store)
         for name in tables or TABLES:
-            TABLES[name](Bench(data, store))
+            TABLES[name](bench)
 
 
 if __name__ == "__main__":

@@ -2,8 +2,8 @@
 
 import shelve
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 from typing import Any, TypeVar
@@ -27,6 +27,7 @@ class Bench:
 
     data: Path
     store: shelve.Shelf[Any]
+    _readings: dict[Negation, list[tuple[list[Record], list[Record]]]] = field(default_factory=dict)
 
     def records(self, folder: str, name: str) -> list[Record]:
         return list(records(str(self.data / folder / f"{name}.jsonl")))
@@ -39,12 +40,15 @@ class Bench:
     def parse(self, text: str) -> Sentence:
         return self.cached(f"parse {text}", lambda: self._parser(text))
 
-    def readings(self, negation: Negation) -> Iterator[tuple[list[Record], list[Record]]]:
-        """For each development file, its labelled messages and what the shipped model reads. Never cached."""
-        reader = Reader(negation)
-        for name in DEV:
-            golds = self.records("scheduling", name)
-            yield golds, [reading.to_json() for reading in reader.read_many(list(map(Message.from_json, golds)))]
+    def readings(self, negation: Negation) -> list[tuple[list[Record], list[Record]]]:
+        """For each development file, its labelled messages and what the shipped model reads in this run."""
+        if negation not in self._readings:
+            reader = Reader(negation)
+            self._readings[negation] = [
+                (golds, [reading.to_json() for reading in reader.read_many(list(map(Message.from_json, golds)))])
+                for golds in (self.records("scheduling", name) for name in DEV)
+            ]
+        return self._readings[negation]
 
     @cached_property
     def _parser(self) -> Parser:
