@@ -1,5 +1,7 @@
 """A linear model that spares the network the passages that plainly arrange nothing."""
 
+from itertools import pairwise
+
 import numpy as np
 
 from sherlock.relevance.features import INTENTS, ROLES, Floats, Ints, Logits, Tokens
@@ -12,7 +14,7 @@ _SURE = 5.0
 def grams(tokens: Tokens) -> Ints:
     """The buckets of the passage's word pieces and their pairs. Bucket 0 is left for the bias."""
     ids = tokens.ids
-    pairs = (left * 40_503 + right for left, right in zip(ids, ids[1:], strict=False))
+    pairs = (left * 40_503 + right for left, right in pairwise(ids))
     return np.fromiter({*ids, *(1 + pair % (BUCKETS - 1) for pair in pairs)} - {0}, np.int64)
 
 

@@ -24,7 +24,8 @@ GAP = "~"
 _PLAIN = str.maketrans("’‘“”–—‑−", "''\"\"----")
 _WORD = re.compile(r"\S+")
 _CUE = re.compile(
-    r"\b(?:meet|mtg|cancel|resched|postpon|get together|conference call|lunch|dinner|interview|availab|vacation|call off)"
+    r"\b(?:meet|mtg|cancel|resched|postpon|get together|conference call|"
+    r"lunch|dinner|interview|availab|vacation|call off)"
 )
 _CLUTTER = re.compile(r"(?P<link>\S*(?:://|www\.|\w@\w)\S*)|(?P<phone>\d{3}[-.]\d{3}[-.]\d{4})|([^\w\s])\3+")
 

@@ -34,13 +34,20 @@ def message_of(record: Record) -> Message:
 
 
 def _read(file: Path) -> Iterator[Record]:
-    for number, line in enumerate(file.read_text("utf-8-sig").split("\n"), 1):
+    for number, line in enumerate(file.read_bytes().splitlines(), 1):
         if not line.strip():
             continue
         try:
-            yield _inline(line, f"{file.stem}-{number}") if file.suffix == ".txt" else json.loads(line)
+            yield _inline(line.decode("utf-8-sig"), f"{file.stem}-{number}") if file.suffix == ".txt" else _record(line)
         except ValueError as error:
             raise InputError(f"{file}, line {number}: {error}") from error
+
+
+def _record(line: bytes) -> Record:
+    record = json.loads(line)
+    if not isinstance(record, dict):
+        raise ValueError("a message must be a JSON object")
+    return record
 
 
 def _inline(line: str, name: str) -> Record:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from typing import cast
 
 import numpy as np
 
@@ -44,7 +45,7 @@ def labelled_role(record: Record, candidate: Expression) -> Role:
         for entity in record.get("entities", ())
     ]
     overlap, role = max(overlaps, default=(0, "irrelevant"))
-    return role if overlap > 0 else "irrelevant"
+    return cast("Role", role) if overlap > 0 else "irrelevant"
 
 
 def examples(record: Record) -> Iterator[Example]:

@@ -1,14 +1,15 @@
 """The training loop."""
 
+from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from random import Random
 
 import torch
 from rich.progress import Progress
 from tokenizers import Tokenizer
 
-from sherlock.relevance.features import tokenise
+from sherlock.relevance.features import Tokens, tokenise
 from sherlock.relevance.network import Network
 from sherlock.training.examples import Example
 from sherlock.training.kin import swapped
@@ -20,8 +21,10 @@ HEAD_RATE = 1e-3
 WARM_UP = 0.05
 SWAP_SHARE = 0.7
 HIDE_SHARE = 0.02
-LEARNT = 0.03  # an example whose loss is this close to its floor...
-REVISIT_SHARE = 0.3  # ...is shown again only this often, which halves the cost of later epochs
+RARE = 0.002  # a word piece in fewer of the passages than this, such as a name...
+BLANK_SHARE = 0.2  # ...is blanked this often, so that a passage can't be known by it
+LEARNT = 0.05  # an example whose loss is this close to its floor...
+REVISIT_SHARE = 0.4  # ...is shown again only this often, which makes later epochs cheaper
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,7 +45,10 @@ def fit(network: Network, tokenizer: Tokenizer, examples: Sequence[Example], sch
     heads = [value for name, value in network.named_parameters() if not name.startswith("encoder.")]
     body = [value for value in network.encoder.parameters() if value.requires_grad]
     optimizer = torch.optim.AdamW([{"params": body}, {"params": heads}], fused=True)
-    lengths = [len(tokens.ids) for tokens in tokenise(tokenizer, [example.passage for example in examples])]
+    texts = tokenise(tokenizer, [example.passage for example in examples])
+    lengths = [len(tokens.ids) for tokens in texts]
+    uses = Counter(piece for tokens in texts for piece in set(tokens.ids))
+    rare = {piece for piece, count in uses.items() if count < RARE * len(texts)}
     floors = [_entropy(example) for example in examples]
     excess = [1.0] * len(examples)
     task = bar.add_task("Training", total=schedule.epochs)
@@ -54,7 +60,8 @@ def fit(network: Network, tokenizer: Tokenizer, examples: Sequence[Example], sch
             for group, rate in zip(optimizer.param_groups, (schedule.rate, HEAD_RATE), strict=True):
                 group["lr"] = rate * min(done / WARM_UP, (1 - done) / (1 - WARM_UP))
             shown = [_varied(examples[i], random) for i in chosen]
-            loss = losses(network, shown, tokenise(tokenizer, [example.passage for example in shown]), schedule.gamma)
+            texts = tokenise(tokenizer, [example.passage for example in shown])
+            loss = losses(network, shown, [_blanked(tokens, rare, random) for tokens in texts], schedule.gamma)
             optimizer.zero_grad()
             loss.mean().backward()
             torch.nn.utils.clip_grad_norm_(body + heads, 2.0)
@@ -69,6 +76,12 @@ def fit(network: Network, tokenizer: Tokenizer, examples: Sequence[Example], sch
 def _varied(example: Example, random: Random) -> Example:
     example = swapped(example, random) if random.random() < SWAP_SHARE else example
     return example.hiding([random.random() < HIDE_SHARE for _ in example.roles])
+
+
+def _blanked(tokens: Tokens, rare: set[int], random: Random) -> Tokens:
+    return replace(
+        tokens, ids=[0 if piece in rare and random.random() < BLANK_SHARE else piece for piece in tokens.ids]
+    )
 
 
 def _entropy(example: Example) -> float:

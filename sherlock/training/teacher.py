@@ -9,11 +9,13 @@ from rich.progress import Progress
 from tokenizers import Tokenizer
 
 from sherlock.relevance import gate
-from sherlock.relevance.features import tokenise
+from sherlock.relevance.features import INTENTS, Floats, Logits, tokenise
 from sherlock.relevance.scorer import role_chances, runner, softmax
 from sherlock.training.examples import Example
 
-TEACHER_SHARE = 0.5  # of a labelled example's target
+TEACHER_SHARE = 0.4  # of a labelled example's target
+TEMPERATURE = 2.0
+PLAIN = 0.9  # an unlabelled passage that is this sure to intend nothing has nothing to teach
 
 
 class Teacher:
@@ -25,13 +27,24 @@ class Teacher:
         self._run, self._bar = runner(folder, None), bar
 
     def lessons(self, labelled: Sequence[Example], unlabelled: Sequence[Example]) -> list[Example]:
-        """The labelled examples, softened, and those of the unlabelled ones that would get past the gate."""
+        """The labelled examples, softened, and the unlabelled ones that may be about a meeting."""
         texts = tokenise(self.tokenizer, [example.passage for example in unlabelled])
-        doubtful = [e for e, tokens in zip(unlabelled, texts, strict=True) if not gate.dismisses(self._gate, tokens)]
-        shares = [*((example, TEACHER_SHARE) for example in labelled), *((example, 1.0) for example in doubtful)]
-        return [self._taught(example, share) for example, share in self._bar.track(shares, description="Teaching")]
+        unlabelled = [e for e, tokens in zip(unlabelled, texts, strict=True) if not gate.dismisses(self._gate, tokens)]
+        softened = [self._softened(e) for e in self._bar.track(labelled, description="Softening labels")]
+        guessed = (self._labelled(e) for e in self._bar.track(unlabelled, description="Labelling"))
+        return softened + [example for example in guessed if example.intent[INTENTS.index("none")] < PLAIN]
 
-    def _taught(self, example: Example, share: float) -> Example:
+    def _labelled(self, example: Example) -> Example:
         (answer,) = self._run(tokenise(self.tokenizer, [example.passage]))
-        roles = share * role_chances(answer) + (1 - share) * example.roles
-        return replace(example, roles=roles, intent=share * softmax(answer.intent) + (1 - share) * example.intent)
+        answer = Logits(*(logits / TEMPERATURE for logits in answer))
+        return replace(example, roles=role_chances(answer), intent=softmax(answer.intent))
+
+    def _softened(self, example: Example) -> Example:
+        view = self._labelled(example)
+        return replace(example, roles=_blend(example.roles, view.roles), intent=_blend(example.intent, view.intent))
+
+
+def _blend(label: Floats, view: Floats) -> Floats:
+    """The teacher has a say in how sure to be, but none where it is wrong."""
+    agrees = (label.argmax(-1) == view.argmax(-1))[..., None]
+    return np.where(agrees, TEACHER_SHARE * view + (1 - TEACHER_SHARE) * label, label)
