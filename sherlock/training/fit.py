@@ -31,9 +31,9 @@ REVISIT_SHARE = 0.4  # ...is shown again only this often, which makes later epoc
 class Schedule:
     """How long and how hard to train. `gamma` is the paper's: at 1 there is no tagging loss."""
 
-    epochs: int = 8
-    rate: float = 1.5e-4
-    gamma: float = 0.9
+    epochs: int
+    rate: float
+    gamma: float
     seed: int = 0
 
 

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
@@ -31,12 +31,12 @@ from sherlock.training.thresholds import gate_weights, relevance_threshold
 class Recipe:
     """What to train: `layers` of `encoder` or, given a `teacher`, of that model, cut to `neurons` a layer."""
 
-    encoder: str = "sentence-transformers/all-MiniLM-L6-v2"
-    layers: int = 4
-    neurons: int = 768
-    position: bool = True
-    teacher: Path | None = None
-    schedule: Schedule = field(default_factory=Schedule)
+    encoder: str
+    layers: int
+    neurons: int
+    position: bool
+    teacher: Path | None
+    schedule: Schedule
 
 
 def train(records: Sequence[Record], recipe: Recipe, folder: Path, bar: Progress) -> None:

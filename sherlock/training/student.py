@@ -15,12 +15,15 @@ def shrink(network: Network, layers: int, neurons: int, texts: Sequence[Tokens])
     """Keeps the first `layers` of a BERT encoder, and of each feed-forward block the `neurons` that do the most."""
     stack, config = network.encoder.encoder, network.encoder.config
     stack.layer = stack.layer[:layers]
-    config.num_hidden_layers, config.intermediate_size = len(stack.layer), min(neurons, config.intermediate_size)
+    config.num_hidden_layers = len(stack.layer)
+    if neurons >= config.intermediate_size:
+        return
+    config.intermediate_size = neurons
     for layer, activity in zip(stack.layer, _activity(network, texts[:: max(len(texts) // SAMPLE, 1)]), strict=True):
         inner, outer = layer.intermediate.dense, layer.output.dense
         mean = activity.mean(0)
         centred = activity - mean
-        kept = (centred.std(0) * outer.weight.detach().norm(dim=0)).topk(config.intermediate_size).indices
+        kept = (centred.std(0) * outer.weight.detach().norm(dim=0)).topk(neurons).indices
         # The kept neurons take over, by least squares, what the whole block wrote.
         gram = centred[:, kept].T @ centred
         ridge = 1e-3 * gram[:, kept].diagonal().mean() * torch.eye(len(kept))
