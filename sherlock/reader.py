@@ -16,7 +16,7 @@ from sherlock.mail.limits import enforce
 from sherlock.mail.text import isolate
 from sherlock.message import Message, iso_time
 from sherlock.reading import Reading
-from sherlock.relevance.scorer import SHIPPED, Scorer
+from sherlock.relevance.scorer import Scorer
 
 if TYPE_CHECKING:
     from sherlock.negation.opinion import Opinion
@@ -35,7 +35,7 @@ class Reader:
     def __init__(self, negation: Negation = "learned", device: str | None = None, model: Path | None = None) -> None:
         if negation not in get_args(Negation):
             raise SherlockError(f"Unknown negation method {negation!r}. Use one of {', '.join(get_args(Negation))}.")
-        self._model = Path(model or os.environ.get("SHERLOCK_MODEL") or SHIPPED)
+        self._model = Path(model or os.environ.get("SHERLOCK_MODEL") or confidence.SHIPPED)
         self._scorer = Scorer(self._model, device)
         self._negate = None if negation == "learned" else _opinion(decides=negation == "syntax")
 

@@ -16,7 +16,6 @@ from sherlock.relevance import gate
 from sherlock.relevance.features import INTENTS, ROLES, Floats, Logits, Tokens, tokenise
 from sherlock.relevance.passage import passages
 
-SHIPPED = Path(__file__).with_name("weights")
 MISSED_MARGIN = 1.5
 
 Runner = Callable[[Sequence[Tokens]], list[Logits]]
@@ -25,7 +24,7 @@ Runner = Callable[[Sequence[Tokens]], list[Logits]]
 class Scorer:
     """The model in `folder`, run as int8 ONNX or, where `device` names a torch device, in torch."""
 
-    def __init__(self, folder: Path = SHIPPED, device: str | None = None) -> None:
+    def __init__(self, folder: Path, device: str | None = None) -> None:
         if not (folder / "threshold.json").is_file():
             raise SherlockError(f"{folder} holds no trained model. `sherlock train` makes one.")
         self._threshold = json.loads((folder / "threshold.json").read_text())["relevance"]

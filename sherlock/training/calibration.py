@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 
 import numpy as np
+from sklearn.linear_model import LogisticRegression
 
 from sherlock.compose.assemble import uncalibrated
 from sherlock.compose.confidence import CHANGES, PLAIN, Calibration
@@ -16,8 +17,6 @@ from sherlock.training.corpus import Record
 
 TARGET = 0.96  # The share of unreviewed readings, and of unreviewed moves and cancellations, that should be right.
 LEAST_UNATTENDED = 0.7  # An assistant that asks more often than this allows is no help, however right it is.
-PENALTY = 1.0
-NEWTON_STEPS = 25
 
 
 def calibrate(
@@ -59,15 +58,11 @@ def _floored(value: float) -> float:
 
 
 def fit(rows: Sequence[dict[str, float]], right: Sequence[bool]) -> dict[str, float]:
-    """Logistic regression with a ridge penalty, by Newton's method."""
-    names = sorted({name for row in rows for name in row})
-    x, y = np.array([[row.get(name, 0.0) for name in names] for row in rows]), np.array(right, float)
-    ridge = np.diag([0.01 if name == "bias" else PENALTY for name in names])
-    weights = np.zeros(len(names))
-    for _ in range(NEWTON_STEPS):
-        chance = 0.5 + 0.5 * np.tanh(x @ weights / 2)
-        weights += np.linalg.solve((x.T * chance * (1 - chance)) @ x + ridge, x.T @ (y - chance) - ridge @ weights)
-    return dict(zip(names, weights.round(3).tolist(), strict=True))
+    """Logistic regression. An average reading counts once as right and once as wrong, so any sample can be fitted."""
+    names = sorted({name for row in rows for name in row} - {"bias"})
+    table = np.array([[row.get(name, 0.0) for name in names] for row in rows])
+    model = LogisticRegression().fit([*table, table.mean(0), table.mean(0)], [*right, True, False])
+    return dict(zip(["bias", *names], np.append(model.intercept_, model.coef_).round(3).tolist(), strict=True))
 
 
 def threshold(outcomes: Sequence[tuple[float, bool]]) -> float:
