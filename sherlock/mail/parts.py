@@ -12,6 +12,13 @@ from sherlock.mail.headers import decode, split_part
 _CALENDARS = ("text/calendar", "application/ics")
 _EXTENDED = re.compile(r"((?:^|;)\s*+\w++)\*[\d*]*+(?=\s*(?:[=;]|$))")
 _GARBLED = re.compile(r"[\ufffd\x01-\x08\x0e-\x1a]")
+_LONGEST_STUB = 600
+_STUB = re.compile(
+    r"\b(?:html|mime|browser|(?:plain|rich)[ -]?text|text[ -](?:only|version|part))\b"
+    r"|mail (?:client|reader|program)|\b(?:view|display)\w* (?:this|the|it)\b|\b(?:be (?:displayed|viewed|shown))\b"
+    r"|\A\W*+(?:https?://\S++|empty|null|none|undefined|no (?:text|content))?\W*\Z|(?:\.\.\.|…)\Z",
+    re.I,
+)
 _ENCRYPTED = ("multipart/encrypted", "application/pkcs7-mime", "application/x-pkcs7-mime")
 
 
@@ -53,8 +60,9 @@ class Content:
             return "\n".join(filter(None, (self.text(*child, depth + 1) for child in children)))
         text = ""
         for child in sorted(children, key=lambda child: child[0].get_content_type() != "text/plain"):
-            if not text.strip():
-                text = self.text(*child, depth + 1)
+            if _is_stub(text):
+                other = self.text(*child, depth + 1)
+                text = other if other.strip() else text
             elif child[0].get_content_type() in _CALENDARS:
                 self.text(*child, depth + 1)
         return text
@@ -106,6 +114,11 @@ def _simplify_parameters(fields: Fields) -> None:
         if value := fields.get(name):
             limits.enforce(value.count(";"), limits.MAX_MIME_PARAMETERS, "parameters on one MIME part")
             fields.replace_header(name, _EXTENDED.sub(r"\1", value))
+
+
+def _is_stub(text: str) -> bool:
+    """Whether a plain part may only stand in for the HTML. A wrong guess costs nothing, as the HTML says the same."""
+    return not text.strip() or (len(text) <= _LONGEST_STUB and bool(_STUB.search(text.strip())))
 
 
 def _is_attachment(fields: Fields) -> bool:

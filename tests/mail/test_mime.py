@@ -182,3 +182,19 @@ def test_damaged_mail_is_read_or_refused(raw, edits):
         assert str(error).endswith(".")
     else:
         assert len(isolate(message).text.encode().decode()) == len(message.text)
+
+
+@pytest.mark.parametrize(
+    ("plain", "html", "read"),
+    [
+        ("This message needs an HTML-capable mail client.", "<p>Monday at 3?</p>", "Monday at 3?"),
+        ("To view this email, open https://example.com/m/1", "<p>Monday at 3?</p>", "Monday at 3?"),
+        ("https://example.com/m/1", "<p>Monday at 3?</p>", "Monday at 3?"),
+        (".", "<p>Monday at 3?</p>", "Monday at 3?"),
+        ("Monday at...", "<p>Monday at 3?</p>", "Monday at 3?"),
+        ("Tuesday, about the HTML?", "<p></p>", "Tuesday, about the HTML?"),
+        ("2", "<p>Monday at 3?</p>", "2"),
+    ],
+)
+def test_a_plain_part_that_is_a_stub_gives_way_to_the_html(plain, html, read):
+    assert read_mail(multipart("alternative", ("text/plain", plain), ("text/html", html))).text == read
