@@ -14,7 +14,7 @@ from celery.exceptions import SecurityWarning
 from sherlock.service.broker import QUEUES, READ_QUEUE, TASK, WORK_QUEUE, with_broker
 from sherlock.service.context import open_service
 from sherlock.service.logs import start_logging
-from sherlock.service.read import reader_for
+from sherlock.service.read import reader_for, with_best_device
 from sherlock.service.runner import Runner
 from sherlock.service.stages import stages
 
@@ -27,6 +27,8 @@ def main(role: str) -> None:
     """Work until SIGTERM. Neither role forks, so the reader can hold a GPU."""
     app = Celery("sherlock")
     service = with_broker(open_service(migrate=False), app)
+    if role == "reader":
+        service = with_best_device(service)
     start_logging(service.settings.log_level)
     signals.setup_logging.connect(lambda **_: None, weak=False)  # Any receiver keeps Celery's hands off the logs.
     warnings.simplefilter("ignore", SecurityWarning)  # It is about pickled tasks as root; only JSON is accepted here.

@@ -1,5 +1,6 @@
 """Messages in JSON Lines through the reader. A bad line is reported, and costs no other line its reading."""
 
+import os
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, cast
@@ -29,7 +30,7 @@ def open_reader(negation: str) -> "Reader":
     """The reader, imported only now so that help and mistakes in the arguments are answered at once."""
     from sherlock.reader import Reader
 
-    return Reader(negation=cast("Negation", negation))
+    return Reader(negation=cast("Negation", negation), device=os.environ.get("SHERLOCK_DEVICE"))
 
 
 @dataclass(slots=True)

@@ -1,7 +1,9 @@
 """Judges a message's candidates with the trained network."""
 
 import json
+import re
 from collections.abc import Callable, Iterator, Sequence
+from importlib.util import find_spec
 from itertools import groupby, islice
 from pathlib import Path
 
@@ -16,6 +18,8 @@ from sherlock.relevance import gate
 from sherlock.relevance.features import INTENTS, ROLES, Floats, Logits, Tokens, tokenise
 from sherlock.relevance.passage import passages
 
+ONNX = "onnx"
+NVIDIA_DRIVER = Path("/dev/nvidiactl")
 MISSED_MARGIN = 1.5
 
 Runner = Callable[[Sequence[Tokens]], list[Logits]]
@@ -59,13 +63,30 @@ class Scorer:
 
 def runner(folder: Path, device: str | None) -> Runner:
     """Only the library that is asked for is imported."""
-    if device is None:
+    if not device or device == ONNX:
         from sherlock.relevance.cpu import OnnxRunner
 
         return OnnxRunner(folder)
-    from sherlock.relevance.gpu import TorchRunner
+    if not re.fullmatch(r"cpu|cuda(:(0|[1-9]\d?))?", device):
+        raise SherlockError(f"Unknown device {device!r}. Set SHERLOCK_DEVICE to {ONNX}, cpu, cuda or cuda:N.")
+    try:
+        import torch
 
+        from sherlock.relevance.gpu import TorchRunner
+    except ImportError:
+        raise SherlockError(f"The device {device} needs an extra: pip install '.[torch]' in the clone.") from None
+    if device != "cpu" and int(device.partition(":")[2] or 0) >= torch.cuda.device_count():
+        raise SherlockError(f"torch sees no GPU at {device}. Set SHERLOCK_DEVICE to {ONNX} to run on the CPU.")
     return TorchRunner(folder, device)
+
+
+def best_device() -> str:
+    """A GPU, where torch is installed and sees one. torch is slow to import, so the driver is looked for first."""
+    if not (NVIDIA_DRIVER.exists() and find_spec("torch")):
+        return ONNX
+    import torch
+
+    return "cuda" if torch.cuda.is_available() else ONNX
 
 
 def role_chances(answer: Logits) -> Floats:

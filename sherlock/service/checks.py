@@ -59,9 +59,11 @@ def _address(settings: Settings) -> str:
 
 def _reader(settings: Settings) -> str:
     from sherlock.reader import Reader
+    from sherlock.relevance.scorer import ONNX, best_device
 
-    Reader(negation=settings.negation, device=settings.device).read(Message("Can we meet tomorrow?", now(), "UTC"))
-    return f"The model runs on {settings.device or 'the CPU'}, with {settings.negation} negation."
+    device = settings.device or best_device()
+    Reader(negation=settings.negation, device=device).read(Message("Can we meet tomorrow?", now(), "UTC"))
+    return f"The model runs on {'the CPU' if device == ONNX else device}, with {settings.negation} negation."
 
 
 def _mailbox(settings: Settings) -> str:

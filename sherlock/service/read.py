@@ -3,6 +3,7 @@
 import hashlib
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 from datetime import timedelta
 from functools import cache
 from typing import TYPE_CHECKING
@@ -41,6 +42,14 @@ def reader_for(settings: Settings) -> "Reader":
     from sherlock.reader import Reader
 
     return Reader(negation=settings.negation, device=settings.device)
+
+
+def with_best_device(service: Service) -> Service:
+    """The service for the reader's own process, which takes a GPU unless a device is set."""
+    from sherlock.relevance.scorer import best_device
+
+    device = service.settings.device or best_device()
+    return replace(service, settings=service.settings.model_copy(update={"device": device}))
 
 
 def read_batch(service: Service, batch: Sequence[Job]) -> None:
