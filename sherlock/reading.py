@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from itertools import repeat
 from typing import Any, Literal, Self
 
 from sherlock.windows import Window
@@ -10,6 +11,15 @@ Role = Literal["irrelevant", "available", "unavailable", "duration", "previous"]
 Intent = Literal["none", "propose", "fix", "move", "cancel", "away"]
 Assumption = Literal["zone", "meridiem", "day"]
 Source = Literal["text", "subject", "earlier"]
+DoubtKind = Literal["words", "zone", "language", "intent", "unsure"]
+
+
+@dataclass(frozen=True, slots=True)
+class Doubt:
+    """A reason for review. One about `words` or a `zone` quotes the mail, so that its writer can settle it."""
+
+    kind: DoubtKind
+    text: str
 
 
 @dataclass(frozen=True, slots=True)
@@ -87,7 +97,7 @@ class Reading:
 
     `previous` is the old time of a moved or cancelled meeting. `rrule` is an RFC 5545 rule for a recurring one.
     `assumed` lists what the text left to a default. `sender_zone` is the IANA zone that the sender says they are
-    in, or gives all their times in.
+    in, or gives all their times in. `meal` is the one that the meeting is to be, such as "lunch".
     """
 
     id: str
@@ -98,12 +108,18 @@ class Reading:
     entities: tuple[Entity, ...]
     available: tuple[Window, ...]
     unavailable: tuple[Window, ...]
-    review_reasons: tuple[str, ...] = ()
+    doubts: tuple[Doubt, ...] = ()
     rrule: str | None = None
     previous: tuple[Window, ...] = ()
     evidence: tuple[Evidence, ...] = ()
     assumed: tuple[Assumption, ...] = ()
     sender_zone: str | None = None
+    meal: str | None = None
+
+    @property
+    def review_reasons(self) -> tuple[str, ...]:
+        """The doubts as sentences."""
+        return tuple(doubt.text for doubt in self.doubts)
 
     def evidence_for(self, window: Window, role: Role) -> tuple[Evidence, ...]:
         """The words of that role behind a window."""
@@ -118,6 +134,7 @@ class Reading:
             "confidence": round(self.confidence, 3),
             "needs_review": self.needs_review,
             "review_reasons": list(self.review_reasons),
+            "review_kinds": [doubt.kind for doubt in self.doubts],
             "entities": [entity.to_json() for entity in self.entities],
             "available": _dump(self.available),
             "unavailable": _dump(self.unavailable),
@@ -126,6 +143,7 @@ class Reading:
             "evidence": [evidence.to_json() for evidence in self.evidence],
             "assumed": list(self.assumed),
             "sender_zone": self.sender_zone,
+            "meal": self.meal,
         }
 
     @classmethod
@@ -140,12 +158,13 @@ class Reading:
             entities=tuple(map(Entity.from_json, data["entities"])),
             available=_load(data["available"]),
             unavailable=_load(data["unavailable"]),
-            review_reasons=tuple(data.get("review_reasons", ())),
+            doubts=tuple(map(Doubt, data.get("review_kinds", repeat("unsure")), data.get("review_reasons", ()))),
             rrule=data.get("rrule"),
             previous=_load(data.get("previous", [])),
             evidence=tuple(map(Evidence.from_json, data.get("evidence", ()))),
             assumed=tuple(data.get("assumed", ())),
             sender_zone=data.get("sender_zone"),
+            meal=data.get("meal"),
         )
 
 

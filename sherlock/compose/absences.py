@@ -4,8 +4,8 @@ import re
 from datetime import timedelta
 
 from sherlock.compose.draft import DAY, Draft, Mention
-from sherlock.compose.wording import cue, either
 from sherlock.grammar import tree as t
+from sherlock.phrasing.wording import cue, either
 from sherlock.windows import Window
 
 LONGEST_STAY = 400  # days

@@ -4,9 +4,9 @@ import re
 
 from sherlock.compose.absences import returns
 from sherlock.compose.draft import DAY, Draft, Mention, dates_of, pinned
-from sherlock.compose.stance import refuses
-from sherlock.compose.wording import BLANK, REACH, cue, either
 from sherlock.grammar import tree as t
+from sherlock.phrasing.stance import refuses
+from sherlock.phrasing.wording import BLANK, REACH, cue, either
 from sherlock.windows import Window, Windows
 
 _POINTER = cue(

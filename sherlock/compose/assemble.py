@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from sherlock.compose import confidence, review
+from sherlock.compose import confidence, meals, review
 from sherlock.compose.confidence import Calibration
 from sherlock.compose.draft import Draft, Mention
 from sherlock.compose.interpret import Judge, interpret
@@ -12,7 +12,7 @@ from sherlock.grammar.facets import facets
 from sherlock.grammar.normalise import describe, timex
 from sherlock.judgement import Judgement
 from sherlock.message import Message
-from sherlock.reading import Entity, Evidence, Reading
+from sherlock.reading import Doubt, Entity, Evidence, Reading
 from sherlock.windows import lasting, union
 
 LONGEST_MEETING = 24 * 60
@@ -22,14 +22,16 @@ def compose(message: Message, judgement: Judgement, judge: Judge, calibration: C
     """What a judged message means. `judge` is called only for an earlier message that this one leans on."""
     reading, features = uncalibrated(message, judgement, judge)
     calibration = calibration or confidence.load()
-    chance, reasons = calibration.confidence(features), reading.review_reasons
+    chance, reasons = calibration.confidence(features), reading.doubts
     if reading.intent in confidence.CHANGES and judgement.intent_certainty < calibration.change_threshold:
-        reasons += (f"It is not certain that the sender means to {reading.intent} a meeting.",)
+        reasons += (Doubt("intent", f"It is not certain that the sender means to {reading.intent} a meeting."),)
     if reasons:
         chance = min(chance, 0.5)
     elif chance < calibration.threshold and not confidence.is_clear(message, judgement):
-        reasons = (f"The reading is uncertain: about {round(100 * (1 - chance))} in 100 like it are wrong.",)
-    return replace(reading, confidence=chance, needs_review=bool(reasons), review_reasons=reasons)
+        reasons = (
+            Doubt("unsure", f"The reading is uncertain: about {round(100 * (1 - chance))} in 100 like it are wrong."),
+        )
+    return replace(reading, confidence=chance, needs_review=bool(reasons), doubts=reasons)
 
 
 def uncalibrated(message: Message, judgement: Judgement, judge: Judge) -> tuple[Reading, dict[str, float]]:
@@ -53,12 +55,13 @@ def uncalibrated(message: Message, judgement: Judgement, judge: Judge) -> tuple[
         entities=tuple(_entities(draft)),
         available=available,
         unavailable=unavailable,
-        review_reasons=tuple(reasons),
+        doubts=tuple(reasons),
         rrule=draft.rrule,
         previous=union(*(m.windows for m in counted if m.role == "previous")),
         evidence=tuple(Evidence(m.text, m.role, m.windows, m.source, m.person) for m in counted),
         assumed=tuple(sorted(draft.assumed)),
         sender_zone=draft.sender_zone,
+        meal=meals.occasion(draft) if draft.intent in ("propose", "fix") else None,
     )
     return reading, confidence.features(draft, available, unavailable)
 

@@ -5,8 +5,8 @@ from dataclasses import replace
 from itertools import pairwise
 
 from sherlock.compose.draft import Draft, Mention
-from sherlock.compose.wording import ALTERNATIVE, cue
 from sherlock.grammar import tree as t
+from sherlock.phrasing.wording import ALTERNATIVE, cue
 
 FARTHEST_END = 120  # characters
 

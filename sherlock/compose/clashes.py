@@ -5,7 +5,7 @@ from datetime import date
 
 from sherlock.compose.draft import NEARBY, Draft, Mention, dates_of
 from sherlock.compose.frames import inside
-from sherlock.compose.wording import EXCEPTION
+from sherlock.phrasing.wording import EXCEPTION
 from sherlock.windows import Windows, subtract, union
 
 

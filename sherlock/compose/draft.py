@@ -7,14 +7,14 @@ from datetime import date, datetime, time, timedelta
 from typing import Literal
 
 from sherlock.compose.mending import mended
-from sherlock.compose.wording import Wording
 from sherlock.grammar import Expression
 from sherlock.grammar import tree as t
 from sherlock.grammar.facets import facets, points_back
 from sherlock.grammar.resolve import Context, Resolved, resolve
 from sherlock.judgement import Judgement
 from sherlock.message import Message, zone_named
-from sherlock.reading import Assumption, Role, Source
+from sherlock.phrasing.wording import Wording
+from sherlock.reading import Assumption, Doubt, DoubtKind, Role, Source
 from sherlock.windows import Window, Windows
 
 DAY = timedelta(days=1)
@@ -133,7 +133,7 @@ class Draft:
         self.sender_zone: str | None = None
         self.plain = self.overruled = False
         self.rrule: str | None = None
-        self.reasons: list[str] = []
+        self.reasons: list[Doubt] = []
         self.guesses: set[Guess] = set()
         self.assumed: set[Assumption] = set()
         self._resolved: dict[tuple[t.Node, Windows, str | None], Resolved] = {}
@@ -205,9 +205,9 @@ class Draft:
         mention.sentence, mention.peers, mention.dates = self.words.sentence(start), [mention], dates_of(windows)
         return mention
 
-    def doubt(self, reason: str) -> None:
+    def doubt(self, reason: str, kind: DoubtKind = "words") -> None:
         """Ask for a review."""
-        self.reasons.append(reason)
+        self.reasons.append(Doubt(kind, reason))
 
 
 def dates_of(windows: Iterable[Window]) -> tuple[date, ...]:

@@ -6,9 +6,9 @@ from datetime import date, timedelta
 from sherlock.compose.absences import departs, returns
 from sherlock.compose.draft import DAY, Draft, Mention, pinned
 from sherlock.compose.thread import Thread
-from sherlock.compose.wording import ALTERNATIVE, EXCEPTION, cue
 from sherlock.grammar import tree as t
 from sherlock.grammar.facets import facets
+from sherlock.phrasing.wording import ALTERNATIVE, EXCEPTION, cue
 
 WEEK = timedelta(days=7)
 MONDAY, SUNDAY = 0, 6

@@ -5,9 +5,9 @@ from datetime import date, timedelta
 from itertools import pairwise
 
 from sherlock.compose.draft import NEARBY, Draft, Mention, dates_of, pinned
-from sherlock.compose.wording import ALTERNATIVE, cue
 from sherlock.grammar import tree as t
 from sherlock.grammar.facets import facets
+from sherlock.phrasing.wording import ALTERNATIVE, cue
 from sherlock.windows import Window, Windows, subtract
 
 _AGENDA = cue(r"dinner|lunch\w*|program(?:me)?|presentations?|speaker|followed")

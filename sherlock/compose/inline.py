@@ -2,7 +2,7 @@
 
 from sherlock.compose.draft import Draft
 from sherlock.compose.thread import Thread
-from sherlock.compose.wording import cue
+from sherlock.phrasing.wording import cue
 
 _ANSWERS = r"(?:comments?|answers?|answered|responses?|responded|repl(?:y|ies|ied)|notes|availability|marked)"
 _WITHIN = r"(?:in-?line|in line(?! with)|in (?:red|blue|green|purple|orange|bold|caps|capitals|italics|brackets))"

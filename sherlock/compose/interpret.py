@@ -97,7 +97,7 @@ def _resolve(draft: Draft) -> None:
 def _report(draft: Draft, mention: Mention, found: Resolved) -> None:
     for problem in found.problems:
         if problem.kind != "past" and not (mention.spent and problem.kind == "anchor"):
-            draft.doubt(f"“{mention.text}”: {problem.reason}.")
+            draft.doubt(f"“{mention.text}”: {problem.reason}.", "zone" if problem.kind == "zone" else "words")
     if not (found.windows or found.problems or mention.spent):
         draft.doubt(f"“{mention.text}” names no time that could be worked out.")
     draft.assumed.update(name for name in ("meridiem", "day") if name in found.assumed)

@@ -5,9 +5,9 @@ from dataclasses import replace
 from itertools import pairwise
 
 from sherlock.compose.draft import Draft, Mention
-from sherlock.compose.wording import JOINER
 from sherlock.grammar import tree as t
 from sherlock.grammar.facets import facets
+from sherlock.phrasing.wording import JOINER
 
 _WHOLE_DAY = re.compile(r"\b(?:all|whole|entire|any ?time)\b")
 

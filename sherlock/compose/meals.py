@@ -5,8 +5,8 @@ from collections.abc import Iterable
 
 from sherlock.compose.draft import Draft, Mention, any_of, clocks, pinned
 from sherlock.compose.thread import Thread
-from sherlock.compose.wording import cue, either
 from sherlock.grammar import tree as t
+from sherlock.phrasing.wording import cue, either
 
 ASKED = 300  # How much of an earlier message is searched for a meal.
 
@@ -20,7 +20,9 @@ _PASSING_BEFORE = cue(
     then="(?: an?| the| over| at)? $",
 )
 _PASSING_AFTER = cue("was|were|(?:will be|won't be|is) (?:provided|served)|plans|break|rush|room|menu|money|and learn")
-_INVITES = either("the|do|grab|get|have|for|to|over|about|host|plan|arrange|schedule|organi[sz]e|book|buy you|fancy|up")
+_INVITES = either(
+    "the|do|grab|get|have|for|to|over|about|host|plan|arrange|schedule|organi[sz]e|book|buy you|fancy|up", "us"
+)
 _INVITING = re.compile(
     rf"(?:^|[.!?\n]\s*|{_INVITES}(?: an?| some| the| our| a couple of)?(?: quick| team| working| going.away)? )$"
 )
@@ -50,6 +52,13 @@ def serve(draft: Draft, thread: Thread) -> None:
         elif mention.time and not mention.meridiem and mention.peers is offered[0].peers:
             late = {"dinner", "evening"}.issuperset(meals) and (meals or _EVENING.search(subject))
             mention.meridiem = "pm" if late else None
+
+
+def occasion(draft: Draft) -> str | None:
+    """The one meal that the subject or the text makes of the meeting."""
+    subject = draft.message.subject.lower()
+    meals = _meals(subject, _MEAL.finditer(subject)) or _invited_to(draft)
+    return meals[0] if len(meals) == 1 and meals != ["evening"] else None
 
 
 def spare(draft: Draft) -> None:

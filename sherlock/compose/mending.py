@@ -5,8 +5,8 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from sherlock.compose.wording import JOINER, Wording, cue
 from sherlock.judgement import Judged, Judgement
+from sherlock.phrasing.wording import JOINER, Wording, cue
 from sherlock.reading import Role
 
 LEAST_SCORE = 0.25

@@ -5,9 +5,9 @@ from dataclasses import replace
 from sherlock.compose.days import SAME_TIME
 from sherlock.compose.draft import DAY, Draft, Mention
 from sherlock.compose.thread import Thread
-from sherlock.compose.wording import cue
 from sherlock.grammar import tree as t
 from sherlock.grammar.facets import facets, points_back
+from sherlock.phrasing.wording import cue
 from sherlock.windows import Window, Windows
 
 _SHIFT = cue(

@@ -3,8 +3,8 @@
 import re
 
 from sherlock.compose.draft import Draft, Mention
-from sherlock.compose.wording import BLANK
 from sherlock.grammar.lexicon import words
+from sherlock.phrasing.wording import BLANK
 
 _CAPITALISED = r"[^\W\d_a-z][^\W\d_]+"
 _SUBJECT = re.compile(

@@ -4,10 +4,10 @@ import re
 from dataclasses import replace
 
 from sherlock.compose.draft import Draft, Mention
-from sherlock.compose.stance import refuses
 from sherlock.compose.thread import Exchange
-from sherlock.compose.wording import BLANK, cue, either
 from sherlock.grammar import tree as t
+from sherlock.phrasing.stance import refuses
+from sherlock.phrasing.wording import BLANK, cue, either
 from sherlock.reading import Role
 
 _NAMES = (

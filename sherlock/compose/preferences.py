@@ -3,7 +3,7 @@
 import re
 
 from sherlock.compose.draft import Draft, Mention
-from sherlock.compose.wording import cue
+from sherlock.phrasing.wording import cue
 
 _WISH = cue("ideally|preferably|if possible")
 _FIRST_CHOICE = cue("ideal|prefer+(?:able|ed|ence)?|best|first choice|especially|favou?rite")

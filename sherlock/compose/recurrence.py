@@ -3,9 +3,9 @@
 from dataclasses import replace
 
 from sherlock.compose.draft import Draft, Mention, dates_of
-from sherlock.compose.wording import ALTERNATIVE, BLANK, cue
 from sherlock.grammar import tree as t
 from sherlock.grammar.normalise import rrule
+from sherlock.phrasing.wording import ALTERNATIVE, BLANK, cue
 
 _REPEATS = cue("every|each|daily|(?:bi-?)?(?:weekly|monthly)|fortnightly|quarterly|once|alternate")
 _SERIES = cue("recurring|standing|regular|repeating|ongoing")

@@ -7,11 +7,11 @@ from itertools import pairwise
 
 from sherlock.compose.draft import Draft, Mention, clocks, dates_of
 from sherlock.compose.picks import pick
-from sherlock.compose.stance import agrees, excuse, regrets, undecided, verdict
 from sherlock.compose.thread import Exchange, Thread
-from sherlock.compose.wording import cue
 from sherlock.grammar import tree as t
 from sherlock.grammar.facets import facets
+from sherlock.phrasing.stance import agrees, excuse, regrets, undecided, verdict
+from sherlock.phrasing.wording import cue
 from sherlock.reading import Role
 from sherlock.windows import Windows, intersect, subtract
 
@@ -139,7 +139,7 @@ class _Answer:
         draft, words = self.draft, self.exchange.words
         said = verdict(words, expecting_yes=draft.intent == "fix")
         if said == "no" and draft.intent == "fix":
-            draft.doubt("It is not clear whether the reply accepts or declines the time offered.")
+            draft.doubt("It is not clear whether the reply accepts or declines the time offered.", "unsure")
         if said == "no":
             return self._ruled_out(excuse(words), ())
         if draft.intent == "away" or (said is None and draft.intent != "fix"):
@@ -149,7 +149,7 @@ class _Answer:
             if len(self.options) > 1 or undecided(words):
                 return []
         if len(self.options) > 1 and draft.intent == "fix" and not _ANY.search(words):
-            draft.doubt("The reply agrees, but does not say to which of the times offered.")
+            draft.doubt("The reply agrees, but does not say to which of the times offered.", "unsure")
         return self._as("available", self.options)
 
     def _ruled_out(self, pointing: re.Match[str] | None, wanted: Windows) -> list[Mention]:

@@ -3,10 +3,10 @@
 from dataclasses import replace
 
 from sherlock.compose.draft import Draft, Mention
-from sherlock.compose.stance import agrees, regrets
 from sherlock.compose.thread import Thread
-from sherlock.compose.wording import cue
 from sherlock.grammar import tree as t
+from sherlock.phrasing.stance import agrees, regrets
+from sherlock.phrasing.wording import cue
 from sherlock.reading import Role
 
 OPENING = 200  # characters

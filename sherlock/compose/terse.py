@@ -4,9 +4,9 @@ import re
 
 from sherlock.compose.draft import Draft
 from sherlock.compose.picks import may_pick
-from sherlock.compose.stance import verdict
 from sherlock.compose.thread import Thread
 from sherlock.grammar.lexicon import words
+from sherlock.phrasing.stance import verdict
 
 LONGEST = 200  # characters
 

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from sherlock.compose.days import ANY_DAY, anchor
 from sherlock.compose.draft import NEARBY, Draft, Mention, any_of, dates_of, pinned
 from sherlock.compose.thread import Thread
-from sherlock.compose.wording import BLANK, cue
 from sherlock.grammar import tree as t
 from sherlock.grammar.facets import points_back
+from sherlock.phrasing.wording import BLANK, cue
 
 _ALSO = cue("and|or|nor|also|plus|either")
 _EVERY_DAY = cue("(?:either|each|both|any|every|those|these|all) (?:of (?:those|these|the) )?days?|either (?:way|case)")

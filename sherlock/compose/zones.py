@@ -6,9 +6,9 @@ from datetime import tzinfo
 from zoneinfo import ZoneInfo
 
 from sherlock.compose.draft import Draft, Mention
-from sherlock.compose.wording import BLANK
 from sherlock.grammar import tree as t
 from sherlock.grammar.zones import ABBREVIATIONS, country, find_zone
+from sherlock.phrasing.wording import BLANK
 
 _NAME = r" (?:the )?(?P<name>[a-z]+(?:[+-][\d:]+|(?: [a-z]+){0,3}))"
 _OWN = re.compile(

@@ -40,6 +40,7 @@ class Calendar(Connector):
     """One person's calendar. One that can't be read raises; it never answers "free"."""
 
     writable = True
+    skips_dates = True  # Whether `put` leaves out an event's `skipped` dates.
 
     @abstractmethod
     def schedule(self, start: datetime, end: datetime, ignoring: str | None = None) -> Schedule:

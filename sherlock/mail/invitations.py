@@ -7,7 +7,7 @@ from typing import Literal
 
 import icalendar
 
-from sherlock.event import Event
+from sherlock.event import Event, ending_in_utc
 from sherlock.mail.headers import checked_address, one_line
 from sherlock.message import zone_named
 
@@ -41,7 +41,9 @@ def vevent(event: Event, stamp: datetime | None = None, *, cancelled: bool = Fal
     component.add("dtstart", event.start.astimezone(zone))
     component.add("dtend", event.end.astimezone(zone))
     if event.rrule:
-        component.add("rrule", _recurrence(event.rrule, event.timezone))
+        component.add("rrule", icalendar.vRecur.from_ical(ending_in_utc(event.rrule, zone)))
+        for day in event.skipped:
+            component.add("exdate", datetime.combine(day, event.start.astimezone(zone).timetz()))
     component.add("summary", one_line(event.summary))
     if event.location:
         component.add("location", one_line(event.location))
@@ -63,15 +65,6 @@ def _person(email: str, name: str = "") -> icalendar.vCalAddress:
     if name := one_line(name.replace('"', "'").replace("\\", "")):
         person.params["CN"] = name
     return person
-
-
-def _recurrence(rule: str, timezone: str) -> icalendar.vRecur:
-    """RFC 5545 wants UNTIL in UTC when the start has a zone. A bare date means the end of that local day."""
-    recurrence = icalendar.vRecur.from_ical(rule.removeprefix("RRULE:"))
-    for until in recurrence.get("UNTIL", []):
-        last = until if isinstance(until, datetime) else datetime(until.year, until.month, until.day, 23, 59, 59)
-        recurrence["UNTIL"] = [last.replace(tzinfo=last.tzinfo or zone_named(timezone)).astimezone(UTC)]
-    return recurrence
 
 
 @lru_cache(maxsize=64)

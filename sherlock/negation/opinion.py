@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from sherlock.judgement import Judged, Judgement
 from sherlock.message import Message
 from sherlock.negation.detector import Negation, negations
-from sherlock.reading import Reading, Role
+from sherlock.reading import Doubt, Reading, Role
 from sherlock.syntax.sentence import Parse
 
 # What is left of a reading's confidence when the two methods differ. Many absences have no cue ("I'm in Rome on
@@ -63,4 +63,4 @@ class Opinion:
         if reading.confidence >= threshold:
             return reading
         reason = f"The two negation methods differ on whether “{disputed.expression.text}” is ruled out."
-        return replace(reading, needs_review=True, review_reasons=(*reading.review_reasons, reason))
+        return replace(reading, needs_review=True, doubts=(*reading.doubts, Doubt("words", reason)))

@@ -30,6 +30,7 @@ def event_of(meeting: Meeting, slot: Window) -> Event:
         location=meeting.place,
         rrule=meeting.rrule and rule_from(meeting.rrule, slot.start, zone),
         sequence=meeting.sequence - 1,
+        skipped=(*meeting.skipped, *meeting.skipping),
     )
 
 
@@ -61,11 +62,14 @@ def announce(meeting: Meeting, now: datetime, *, inviting: bool) -> None:
     if slot:
         moved = before is not None and before.start != slot.start
         news = "has moved to" if moved else "has been updated. It's on" if before else "is booked for"
+        news = f"{news} {_times(meeting, slot, attending)}"
+        if meeting.skipping and not moved:
+            news = f"is off on {wording.dates(meeting.skipping, meeting.zone(meeting.organizer))}. The other dates stay"
         helpers = [person for person in meeting.people if person.role == "helper"]
         write(
             meeting,
             attending,
-            f"{title} {news} {_times(meeting, slot, attending)} ({wording.particulars(meeting)}).",
+            f"{title} {news} ({wording.particulars(meeting)}).",
             meeting.place and f"Where: {meeting.place}",
             "" if inviting else f"The invitation comes from {meeting.organizer.first_name}'s calendar.",
             cc=helpers,
@@ -76,12 +80,24 @@ def announce(meeting: Meeting, now: datetime, *, inviting: bool) -> None:
             person.asked = person.asked and not meeting.agreed
     meeting.booked, meeting.announced = slot or before, meeting.sequence
     meeting.announced_at, meeting.followed = now, False
+    meeting.skipped, meeting.skipping = meeting.skipped + meeting.skipping, []
     meeting.invited = [person.email for person in attending]
     if meeting.phase is Phase.AGREED and slot:
         meeting.insisted = False
         meeting.enter(Phase.BOOKED, f"Booked for {wording.when(slot.start, meeting.zone(meeting.organizer))}.")
     meeting.unanswered = {email: mail for email, mail in meeting.unanswered.items() if email == meeting.organizer.email}
     answer_privately(meeting, f"Done. I've sent the {'invitation' if slot else 'cancellation'}.")
+
+
+def refuse_skipping(meeting: Meeting) -> None:
+    """The organizer's calendar takes only whole series, so single dates are left to them."""
+    days = wording.dates(meeting.skipping, meeting.zone(meeting.organizer))
+    tell_organizer(
+        meeting,
+        f"I can't remove single dates of “{meeting.title}” from your calendar, so nothing has changed. "
+        f"Please delete {days} there, and it will tell the guests.",
+    )
+    meeting.skipping, meeting.sequence = [], meeting.sequence - 1
 
 
 def lose_slot(meeting: Meeting) -> None:

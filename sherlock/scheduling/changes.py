@@ -35,27 +35,12 @@ def is_an_order(meeting: Meeting, text: str, answer: bool | None) -> bool:
     return answering or any(cue.search(text) for cue in (cues.INSISTS, cues.RETRIES, cues.KEEPS))
 
 
-def changes_one_date(meeting: Meeting, heard: Heard, text: str) -> bool:
-    """Whether a series is to be moved or cancelled, with no word that all of it is meant."""
-    return (
-        bool(meeting.rrule and meeting.booked) and heard.intent in ("cancel", "move") and not cues.SERIES.search(text)
-    )
-
-
 def hear_organizer(meeting: Meeting, heard: Heard, text: str, answer: bool | None, *, quotes: bool) -> bool:
     """Act on the organizer's mail, which `quotes` others or not, and say whether there was anything to act on."""
     said, organizer = heard.statement, meeting.organizer
     opening = not organizer.statements
     if opening and heard.intent in ("none", "away"):
         return False
-    if changes_one_date(meeting, heard, text):
-        order = "cancel the series" if heard.intent == "cancel" else "move the series to …"
-        tell_organizer(
-            meeting,
-            f"“{meeting.title}” repeats, and I can only change the whole series. If that's what you want, reply "
-            f"“{order}”. A single date is best changed in your calendar.",
-        )
-        return True
     if heard.intent == "cancel":
         _cancel(meeting, opening=opening)
         return True
@@ -120,7 +105,7 @@ def _change_booking(
         person.wish = None
     meeting.rounds.clear()
     # An order to move to one time is carried out, and the new invitation asks the guests. A suggestion is put to them.
-    ordered = heard.intent in ("move", "fix") and not cues.ASKS.search(text)
+    ordered = heard.intent in ("move", "fix") and not (cues.ASKS.search(text) or cues.has_condition(text))
     meeting.insisted = not moves or (_one_time(said) and ordered)
     record(meeting, organizer, replace(said, adds=False, soft=False))
     return True

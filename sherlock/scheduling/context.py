@@ -1,14 +1,13 @@
 """What the reader is told of a thread, so that "10 works" or "an hour later" can be read without quoted text."""
 
-import re
+from collections.abc import Sequence
 from dataclasses import replace
+from datetime import datetime
 
 from sherlock.message import Message
-from sherlock.scheduling import wording
+from sherlock.scheduling import cues, wording
 from sherlock.scheduling.meeting import Meeting, Person
-from sherlock.scheduling.understanding import round_answered
-
-_PICK = re.compile(r"\b(?:option|meant|(?:first|second|third|last) one)\b|^\W*\d(?: please)?\W*$", re.I | re.M)
+from sherlock.scheduling.understanding import keeps_hour, round_answered
 
 
 def thread_for(meeting: Meeting, writer: Person, in_reply_to: str, message: Message) -> tuple[Message, ...]:
@@ -25,11 +24,22 @@ def thread_for(meeting: Meeting, writer: Person, in_reply_to: str, message: Mess
     if not quoted and (request := wording.words_of(organizer, [writer])):
         quoted = [Message(f"Can we meet {request}?", organizer.statements[-1].sent, meeting.zone(organizer).key)]
     offer = round_answered(meeting, writer, in_reply_to)
-    correcting = offer and writer is not organizer and in_reply_to in offer.letters and _PICK.search(message.text[:300])
+    picking = cues.PICKS.search(message.text[:300])
+    correcting = offer and writer is not organizer and in_reply_to in offer.letters and picking
     if meeting.booked and not (offer and (meeting.negotiating or correcting)):
         ours = f"Confirmed: {wording.when(meeting.booked.start, zone)}."
     elif offer:
-        ours = f"Would one of these work?\n\n{wording.numbered(offer.starts, zone)}"
+        starts = offer.starts
+        if meeting.booked and keeps_hour(meeting, message.text) and not picking:
+            starts = _at_hour_of(meeting.booked.start.astimezone(zone), starts)
+        ours = f"Would one of these work?\n\n{wording.numbered(starts, zone)}"
     else:
         return tuple(quoted)
     return (*quoted, replace(message, text=ours, id="", earlier=(), answers=(), author=address))
+
+
+def _at_hour_of(old: datetime, starts: Sequence[datetime]) -> tuple[datetime, ...]:
+    """During a move, "the same time" is the old hour on the days offered, or on its own weekday if that is one."""
+    days = sorted({start.astimezone(old.tzinfo).date() for start in starts})
+    days = [day for day in days if day.weekday() == old.weekday()] or days
+    return tuple(datetime.combine(day, old.timetz()) for day in days)

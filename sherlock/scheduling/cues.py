@@ -17,6 +17,7 @@ _STOP = (
     r"|stand down|hold off|unsubscribe)"
 )
 _CANCEL = rf"(?:cancel(?: {_MEETING})?|call {_MEETING} off|call off {_MEETING}|scrap {_MEETING})"
+_UNDENIED = r"(?<!n't )(?<!not )(?<!never )(?<!no need to )(?<!longer )"
 _TAKING_OVER = r"\b(?:I|we)(?:'ll| will| can) (?:take it from here|handle (?:it|this) (?:myself|ourselves))"
 
 ADDS = re.compile(r"\b(?:also|too(?! \w+(?<!thanks)(?<!if)\b)|as well|after all|in addition|additionally)\b", re.I)
@@ -25,12 +26,18 @@ EVERY = re.compile(r"\b(?:any|all|either|both|whichever|each)\b", re.I)
 THOSE = re.compile(r"\b(?:none|neither|those|these|either|that time)\b", re.I)
 CHANGES = re.compile(r"\b(?:cancel|call (?:it|this) off|scrap|reschedul|postpon|move (?:it|this|the)|option)", re.I)
 EARLIER = re.compile(r"\b(?:earlier|sooner|(?:bring|pull) (?:\w+ ){1,2}(?:forward|in)|move (?:\w+ ){1,2}up)\b", re.I)
-MOVES = re.compile(r"(?<!n't )(?<!not )\b(?:(?:move|push|shift|bump) (?:it|this)|reschedule)\b", re.I)
+MOVES = re.compile(rf"{_UNDENIED}\b(?:(?:move|push|shift|bump) (?:it|this)|reschedule)\b", re.I)
 RESIZES = re.compile(r"\b(?:make it|extend|we(?:'ll| will| may| might)? need|only have|enough)\b", re.I)
 QUESTION_END = re.compile(r"[^.!?\n]*\?")
+PICKS = re.compile(
+    r"\b(?:option|meant|(?:first|second|third|last) one)\b|^\W*\d(?:(?: please)?\W*$|,| or\b| works)", re.I | re.M
+)
 ONLY = re.compile(r"\bonly\b", re.I)
 REOPENS = re.compile(r"\b(?:after all|actually|now|any ?day|any ?time|all week|whole|cleared|freed|opened up)\b", re.I)
-INSISTS = re.compile(r"\b(?:just book|book (?:\w+ ){1,4}(?:anyway|regardless)|(?:don't|no need to) wait)\b", re.I)
+INSISTS = re.compile(
+    rf"\b(?:{_UNDENIED}(?:just book|(?<!just )book (?:\w+ ){{1,4}}(?:anyway|regardless))|(?:don't|no need to) wait)\b",
+    re.I,
+)
 BOOKS = re.compile(r"\b(?:book|send (?:\w+ ){0,4}invit\w+|put (?:\w+ ){1,4}calendars?|calendar invite)\b", re.I)
 AGREED = re.compile(
     r"\b(?:as agreed|(?:we|we've|we have|I have|I) (?:already )?agreed|already (?:agreed|confirmed))\b", re.I
@@ -42,15 +49,30 @@ RETRIES = re.compile(
 )
 ANOTHER = re.compile(r"\b(?:(?:another|second|separate|new) (?:meeting|call|session)|follow[- ]up)\b", re.I)
 SERIES = re.compile(
-    r"\b(?:series|all (?:of )?(?:them|future|the)|for good|altogether|from now on|going forward|permanently)\b",
+    r"(?<!\bof )(?<!\bin )(?<!from )(?<!keep )(?<!leave )(?<!not )\b(?:the|this|our) (?:\w+ ){0,2}series\b"
+    r"|\b(?:(?:cancel|move) series|all (?:of them|future|remaining)|them all|for good(?! \w)|from now on|going forward"
+    r"|permanently)\b",
     re.I,
 )
+RHYTHM = re.compile(r"\b(?:every|\w+days|make it)\b", re.I)
+ONCE = re.compile(r"\b(?:(?:just|only) (?:for )?(?:this|next|that)|week only|this once|one-off|week's)\b", re.I)
+SKIPS = re.compile(rf"{_UNDENIED}\bskip(?:ping)?\b(?= (?:it|this|that|next|the|our|to|\w+day|[A-Z]\w+ \d|\d))", re.I)
+CANCELS_DATE = re.compile(rf"{_UNDENIED}\b(?:cancel|call off)\b", re.I)
+LEADS_TO_DATE = re.compile(r"(?:[ ,]|\b(?:it|the|our|this|one|meeting|call|on|for|just|only|and)\b)*", re.I)
+RETRACTS = re.compile(r"\b(?:cancel|scrap) that\b(?! (?:meeting|call|invit))", re.I)
+SPARES = re.compile(r"(?:n't|\bnot|\bnever|\bno need to) (?:cancel|call (?:it |this )?off)", re.I)
+SAME_HOUR = re.compile(r"(?<!\bat the )\bsame (?:time|hour|slot)\b|\bat the same time\b(?!,)", re.I)
 KEEPS = re.compile(
-    r"\b(?:keep|leave|stick with|stay with) (?:it as it is|it where it is|the (?:original|old|current|existing))\b",
+    rf"{_UNDENIED}\b(?:keep|leave|stick with|stay with) "
+    r"(?:it as it is|it where it is|the (?:original|old|current|existing))\b",
     re.I,
 )
 ADDRESS_TO_ADD = re.compile(r"\b(?:add|invite|include)\b[^.!?\n@]{0,60}?([\w.+-]{1,64}@[\w-]+(?:\.[\w-]+)+)", re.I)
 
+_CONDITION = re.compile(
+    r"\b(?:(?<!know )(?<!sorry )if(?! (?:you (?:could|would|don't mind)|possible))|unless|provided|as long as)\b", re.I
+)
+_CHANGE = re.compile(r"\b(?:cancel|call \w* ?off|scrap|skip|mov|push|shift|reschedul|postpon)", re.I)
 _ENQUIRY = re.compile(r"\b(?:when|where|what time|any (?:news|update)|status|replied|answered|booked)\b", re.I)
 _LINK = re.compile(
     r"https://(?:[\w-]+\.)*(?:zoom\.us|meet\.google\.com|teams\.(?:microsoft|live)\.com|webex\.com|whereby\.com"
@@ -96,6 +118,11 @@ def asks(text: str, assistant: str) -> bool:
     """Whether a question about the meeting is put to the assistant by name."""
     questions = (sentence for sentence in re.findall(r"[^.!?\n]+[.!?\n]?", text) if sentence.endswith("?"))
     return any(names(question, assistant) and _ENQUIRY.search(question) for question in questions)
+
+
+def has_condition(text: str) -> bool:
+    """Whether a cancellation or a move hangs on an "if"."""
+    return any(_CONDITION.search(sentence) and _CHANGE.search(sentence) for sentence in re.split(r"[.!?]\s|\n\n", text))
 
 
 def says_stop(text: str, assistant: str) -> bool:

@@ -132,7 +132,7 @@ def _decline(meeting: Meeting, person: Person) -> None:
 
 
 def _request_move(meeting: Meeting, person: Person, said: Statement, slot: Window) -> None:
-    person.wish = replace(said, adds=False, soft=False)
+    person.wish, meeting.skip_asked = replace(said, adds=False, soft=False), []
     meeting.notes.append(f"{person.email} asked to move the meeting.")
     zone = meeting.zone(meeting.organizer)
     target = f" to {wording.stretches_in_words(said.available, zone)}" if said.available else ""

@@ -6,7 +6,7 @@ from datetime import datetime
 
 from sherlock.mail.mime import Mail
 from sherlock.reading import Reading
-from sherlock.scheduling import changes, cues, guests, questions, wording
+from sherlock.scheduling import changes, cues, guests, questions, series, wording
 from sherlock.scheduling.meeting import Heard, Meeting, Parent, Person, Phase
 from sherlock.scheduling.people import recipients, update_people
 from sherlock.scheduling.post import tell_organizer, write
@@ -77,9 +77,12 @@ def hear(meeting: Meeting, mail: Mail, reading: Reading, sent: datetime, wishes:
     ordering = in_charge and writer.statements and (changed or changes.is_an_order(meeting, text, answer))
     if ordering and not (names_times(reading) or cues.CHANGES.search(text) or (heard.statement.soft and not changed)):
         heard = Heard("none", replace(heard.statement, available=(), unavailable=(), picks=()), heard.minutes)
-    if in_charge and changes.changes_one_date(meeting, heard, text):
-        heard = replace(heard, doubt="")  # Nothing will be changed, so there is nothing to confirm.
-    earlier, writer.doubt = writer.doubt, None
+    if not (for_all := series.confine(meeting, writer, heard, reading, text, answer)):
+        return ""
+    heard, earlier, writer.doubt = for_all, writer.doubt, None
+    to_us = alone or cues.names(text, name) or cues.CHANGES.search(text)
+    if answer and earlier and earlier.intent == "cancel" and not to_us:
+        answer = None  # The question was private, so "sounds good" in the thread answers something else.
     again = earlier and earlier.statement.message_id == mail.message_id
     if earlier and not again:
         heard = questions.settled(earlier, heard, answer)

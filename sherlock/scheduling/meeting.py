@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
-from datetime import datetime, timedelta
+from datetime import date, datetime, timedelta
 from enum import StrEnum
 from typing import Any, Literal, Self
 from zoneinfo import ZoneInfo
@@ -79,6 +79,7 @@ class Heard:
     rrule: str | None = None
     doubt: str = ""
     puzzle: str = ""
+    lacks_zone: bool = False
 
 
 @dataclass(slots=True, eq=False)
@@ -177,6 +178,9 @@ class Meeting:
     agreed: Window | None = None  # The time that is about to be put on the calendar.
     followed: bool = False  # The agreed time came from the calendar.
     booked: Window | None = None  # The time on the calendar. It stays during a move.
+    skipped: list[date] = field(default_factory=list)  # Dates left out of the series, in the organizer's zone.
+    skipping: list[date] = field(default_factory=list)  # Those that are about to be.
+    skip_asked: list[date] = field(default_factory=list)  # Those that the organizer was asked about.
     sequence: int = 0  # Counts the changes to the event. Those beyond `announced` are still to be carried out.
     announced: int = 0
     announced_at: datetime | None = None

@@ -43,7 +43,7 @@ def ask(meeting: Meeting, writer: Person, heard: Heard) -> None:
         question = f"{lead} Should I rule out {ruled_out}? Reply “yes”, or tell me what would suit you."
     elif guess and all(window.end > said.sent for window in said.available):
         what = f"Should “{meeting.title}” move to" if heard.intent == "move" and meeting.booked else "Did you mean"
-        again = "the time with its zone" if "time zone" in lead else "the day and time again"
+        again = "the time with its zone" if heard.lacks_zone else "the day and time again"
         question = f"{lead} {what} {guess}? Reply “yes”, or give me {again}."
     elif heard.intent in ("propose", "move") and not said.available:
         question = f"{lead} Which days or times would suit you? Reply “yes” if I should just suggest some."

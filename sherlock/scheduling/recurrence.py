@@ -6,6 +6,7 @@ from zoneinfo import ZoneInfo
 
 from dateutil.rrule import rrulestr
 
+from sherlock.event import ending_in_utc
 from sherlock.windows import Window
 
 CHECKED = timedelta(weeks=12)
@@ -18,22 +19,21 @@ _UNITS = {"DAILY": "day", "WEEKLY": "week", "MONTHLY": "month", "YEARLY": "year"
 
 def rule_from(rrule: str, start: datetime, zone: ZoneInfo) -> str:
     """The rule for a series that begins at `start`, whose clock and day override those of the rule."""
-    parts = {name: value for name, value in _parts(rrule).items() if name not in ("BYHOUR", "BYMINUTE", "BYSECOND")}
-    if (until := parts.get("UNTIL")) and not until.endswith("Z"):
-        last = datetime.fromisoformat(until if "T" in until else f"{until}T235959").replace(tzinfo=zone)
-        parts["UNTIL"] = f"{last.astimezone(ZoneInfo('UTC')):%Y%m%dT%H%M%SZ}"
+    parts = _parts(ending_in_utc(rrule, zone))
+    parts = {name: value for name, value in parts.items() if name not in ("BYHOUR", "BYMINUTE", "BYSECOND")}
     local = start.astimezone(zone)
     if next(iter(rrulestr(_join(parts), dtstart=local)), None) != local:
         parts = {name: value for name, value in parts.items() if not name.startswith("BY")}
     return _join(parts)
 
 
-def occurrences(first: Window, rrule: str | None, zone: ZoneInfo) -> list[Window]:
-    """The meeting itself, and its repeats as far as they are checked."""
+def occurrences(first: Window, rrule: str | None, zone: ZoneInfo, since: datetime | None = None) -> list[Window]:
+    """The meeting itself, and its repeats as far as they are checked, counting from its start or from `since`."""
     if not rrule:
         return [first]
     series = rrulestr(rule_from(rrule, first.start, zone), dtstart=first.start.astimezone(zone))
-    starts = [Window(start, start).start for start in takewhile(lambda start: start < first.start + CHECKED, series)]
+    last = max(first.start, since or first.start) + CHECKED
+    starts = [Window(start, start).start for start in takewhile(lambda start: start < last, series)]
     return [first, *(Window(start, start + (first.end - first.start)) for start in starts if start > first.start)]
 
 

@@ -5,15 +5,17 @@ from dataclasses import replace
 from datetime import datetime, timedelta
 
 from sherlock.mail.mime import Mail
+from sherlock.phrasing.assent import yes_or_no
+from sherlock.phrasing.stance import undecided
 from sherlock.reading import Evidence, Reading, Role
 from sherlock.scheduling import cues
-from sherlock.scheduling.assent import is_undecided, yes_or_no
 from sherlock.scheduling.meeting import Heard, Meeting, Person, Phase, Round, Statement
 from sherlock.scheduling.people import recipients
 from sherlock.scheduling.wording import gist
 from sherlock.windows import Window, offers, subtract, union
 
 WHICH = "The reply agrees, but not to one of the times."
+MEAL_MINUTES = {"lunch": 60, "dinner": 90}
 _BROAD = timedelta(days=3)
 
 
@@ -26,10 +28,15 @@ def round_answered(meeting: Meeting, writer: Person, in_reply_to: str) -> Round 
 
 def says_yes(meeting: Meeting, mail: Mail, reading: Reading) -> bool | None:
     """Whether a mail that names no time plainly agrees, or plainly doesn't."""
-    if names_times(reading):
+    if names_times(reading) or keeps_hour(meeting, mail.text):
         return None
     names = [meeting.assistant.name, *(person.first_name for person in meeting.people)]
     return yes_or_no(cues.plain(mail.text), names)
+
+
+def keeps_hour(meeting: Meeting, text: str) -> bool:
+    """Whether a mail speaks of "the same time" while the meeting is being moved."""
+    return bool(meeting.booked and meeting.negotiating and cues.SAME_HOUR.search(cues.plain(text)))
 
 
 def names_times(reading: Reading) -> bool:
@@ -39,9 +46,9 @@ def names_times(reading: Reading) -> bool:
 
 def puzzle_in(reading: Reading) -> str:
     """The reasons for review that a writer can help with: those about their words, not about the model's confidence."""
-    if any("English" in reason for reason in reading.review_reasons):
+    if any(doubt.kind == "language" for doubt in reading.doubts):
         return "Sorry, I can only read English."
-    return " ".join([reason for reason in reading.review_reasons if "“" in reason][:2])
+    return " ".join([doubt.text for doubt in reading.doubts if doubt.kind in ("words", "zone")][:2])
 
 
 def understand(meeting: Meeting, writer: Person, mail: Mail, reading: Reading, sent: datetime) -> Heard:
@@ -50,7 +57,17 @@ def understand(meeting: Meeting, writer: Person, mail: Mail, reading: Reading, s
     seen_by = {person for address in others if (person := meeting.person(address.email))}
     adds = bool(cues.ADDS.search(text)) and not cues.REPLACES.search(text)
     blank = Statement(mail.message_id, sent, adds=adds, private=not others or len(seen_by) < len(meeting.people) - 1)
-    if cues.says_cancel(text, meeting.assistant.name) and not _words(reading, "available"):
+    ordered = cues.says_cancel(text, meeting.assistant.name) and not _words(reading, "available")
+    calls_off = writer is meeting.organizer and (ordered or reading.intent == "cancel")
+    if calls_off and (cues.SPARES.search(text) or cues.KEEPS.search(text)):
+        if not _words(reading, "available"):
+            return Heard("none", blank)  # "Don't cancel", "Scrap that, keep the original time".
+        reading = replace(reading, intent="propose")
+    elif calls_off and cues.has_condition(text):
+        return Heard("cancel", blank, doubt="The cancellation comes with a condition.")
+    elif ordered and _words(reading, "unavailable") and cues.RETRACTS.search(text):
+        return Heard("cancel", blank, doubt="The sender may only be taking back their words.")
+    elif ordered:
         return Heard("cancel", blank)
     timeless = not (names_times(reading) or cues.CHANGES.search(text))
     if meeting.organizer.statements and timeless and cues.asks(text, meeting.assistant.name):
@@ -60,11 +77,14 @@ def understand(meeting: Meeting, writer: Person, mail: Mail, reading: Reading, s
     doubt = (" ".join(reading.review_reasons) or "The message is unclear.") if reading.needs_review else ""
     if reading.intent == "move" and (meeting.negotiating or cues.MOVES.search(text)):
         # The writer says so outright, or a time is being sought and moving is the same as proposing.
-        doubt = "" if all("means to move" in reason for reason in reading.review_reasons) else doubt
+        doubt = "" if all(reason.kind == "intent" for reason in reading.doubts) else doubt
+    if keeps_hour(meeting, text) and cues.PICKS.search(text[:300]):
+        doubt = doubt or "“The same time” may be the option's or the old one."
     said = _corrected(writer, _stated(blank, reading, text), reading)
     if meeting.settled and reading.intent == "move" and not said.available and cues.EARLIER.search(text):
         said = _before(said, meeting.settled.in_zone(meeting.zone(writer)))
-    heard = Heard(reading.intent, said, reading.duration_minutes, reading.rrule, doubt, puzzle_in(reading))
+    minutes, lacks_zone = _length(meeting, reading), any(reason.kind == "zone" for reason in reading.doubts)
+    heard = Heard(reading.intent, said, minutes, reading.rrule, doubt, puzzle_in(reading), lacks_zone)
     offer, answer = round_answered(meeting, writer, mail.in_reply_to), says_yes(meeting, mail, reading)
     if meeting.settled and answer is False and said.unavailable and writer.role != "organizer":
         return replace(heard, doubt="")
@@ -72,7 +92,7 @@ def understand(meeting: Meeting, writer: Person, mail: Mail, reading: Reading, s
         return heard
     options = [meeting.slot(start).in_zone(meeting.zone(writer)) for start in offer.starts]
     vague = not _words(reading, "available") and len(_covered(heard.statement, options)) in (0, len(options))
-    if vague and is_undecided(text) and reading.intent != "cancel":
+    if vague and undecided(text.lower()) and reading.intent != "cancel":
         said = replace(heard.statement, available=())
         return replace(heard, statement=said) if said.unavailable else Heard("none", said)
     if vague and len(options) > 1 and len(_covered(said, options)) == len(options) and not said.unavailable:
@@ -92,6 +112,13 @@ def understand(meeting: Meeting, writer: Person, mail: Mail, reading: Reading, s
         # Their ranges are terms, and to take an alternative that was offered to them alone changes their request.
         soft = soft and len(offer.readers) > 1 and all(window.exact for window in heard.statement.available)
     return replace(heard, statement=replace(heard.statement, picks=picks, soft=soft))
+
+
+def _length(meeting: Meeting, reading: Reading) -> int | None:
+    """The length that a mail states or, in the first request, that its meal calls for."""
+    usual = MEAL_MINUTES.get(reading.meal or "", 0)
+    opening = not (meeting.organizer.statements or meeting.organizer.doubt)
+    return reading.duration_minutes or (usual if opening and usual > meeting.minutes else None)
 
 
 def _stated(blank: Statement, reading: Reading, text: str) -> Statement:

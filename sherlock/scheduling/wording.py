@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from datetime import datetime, time, timedelta
+from datetime import date, datetime, time, timedelta
 from zoneinfo import ZoneInfo
 
 from sherlock.reading import Entity
@@ -46,6 +46,11 @@ def day(moment: datetime, zone: ZoneInfo) -> str:
     """A date with its weekday, in the order usual where the reader is."""
     local = moment.astimezone(zone)
     return f"{local:%A, %B} {local.day}" if _american(zone) else f"{local:%A} {local.day} {local:%B}"
+
+
+def dates(days: Iterable[date], zone: ZoneInfo) -> str:
+    """Several dates with their weekdays."""
+    return listing(day(datetime.combine(one, time(12), zone), zone) for one in days)
 
 
 def clock(moment: datetime, zone: ZoneInfo) -> str:

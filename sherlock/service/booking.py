@@ -23,6 +23,9 @@ def book(service: Service, case: Case, calendars: Calendars) -> None:
     """Write or remove the event, after a last look at everyone's free/busy, and tell the people."""
     meeting = case.meeting
     own = _writable(meeting, calendars)
+    if meeting.skipping and own and not own.skips_dates:
+        announcing.refuse_skipping(meeting)
+        return
     if meeting.agreed and not meeting.followed and not _still_free(service, case, calendars, meeting.agreed):
         announcing.lose_slot(meeting)
         return

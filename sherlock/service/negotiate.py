@@ -62,7 +62,9 @@ def claim(db: Connection, case: Case, calendars: Calendars, *, check: bool) -> N
 
 
 def _series(meeting: Meeting, slot: Window | None) -> list[Window]:
-    return occurrences(slot, meeting.rrule, meeting.zone(meeting.organizer)) if slot else []
+    zone = meeting.zone(meeting.organizer)
+    series = occurrences(slot, meeting.rrule, zone) if slot else []
+    return [window for window in series if window.start.astimezone(zone).date() not in meeting.skipped]
 
 
 def _next_look(meeting: Meeting, calendars: Calendars) -> datetime | None:

@@ -68,7 +68,7 @@ def release(service: Service, job_id: int, actor: str, correction: Reading | Non
         if not (held := in_review(db, job_id)):
             raise InputError(f"Job {job_id} is not waiting for review.")
         entry, read = held
-        reading = replace(correction or read.reading, needs_review=False, review_reasons=())
+        reading = replace(correction or read.reading, needs_review=False, doubts=())
         document = dump(replace(read, reading=reading))
         db.execute(
             update(readings).where(readings.c.message == entry.message).values(document=document, corrected_by=actor)

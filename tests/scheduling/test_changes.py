@@ -119,3 +119,57 @@ def test_two_threads_cannot_take_one_slot(office, bob, cat):
     cat.replies("Yes", intent="fix")
     assert [letter.to for letter in office.letters if letter.method] == [[dan.email, bob.email]]
     assert "your calendar is busy" in dan.last.text
+
+
+@pytest.mark.parametrize(
+    ("to", "reply", "start"),
+    [
+        ("March 16", "{a:Same time} works", "2027-03-16 11:00"),
+        ("March 18", "Yes, same time works", "2027-03-18 11:00"),
+        ("the week of March 15", "{a:Same time} works", "2027-03-16 11:00"),
+        ("the week of March 15", "{a:Same time Wednesday} works.", "2027-03-17 11:00"),
+        ("the week of March 15", "Option 3, at the {a:same time}.", "2027-03-09 11:00"),
+    ],
+)
+def test_the_same_time_during_a_move_is_the_old_hour(office, ann, bob, booked, to, reply, start):
+    ann.busy("2027-03-16 09:00", "2027-03-16 10:00")
+    ann.replies(f"Sherlock, we need to reschedule to {{a:{to}}}.", intent="move")
+    bob.replies(reply, intent="fix")
+    assert office.booking.start == ann.at(start)
+
+
+@pytest.mark.parametrize(
+    ("text", "intent"),
+    [
+        ("Please don't cancel it.", "cancel"),
+        ("Sherlock, cancel it, unless Bob has the figures.", "cancel"),
+        ("Scrap that. I can't do {u:Friday}.", "propose"),
+        ("Move it to {a:March 12 at 2pm} if Bob agrees.", "move"),
+    ],
+)
+def test_words_that_are_no_order_leave_the_event(office, ann, booked, text, intent):
+    ann.replies(text, intent=intent)
+    assert office.booking == booked
+
+
+def test_a_courteous_if_is_no_condition(office, ann, booked):
+    ann.replies("Sherlock, cancel it. Bob, call me if you need anything.", intent="cancel")
+    assert office.booking is None
+
+
+@pytest.mark.parametrize(
+    ("text", "status"), [("Cancel that, keep the original time.", "booked"), ("I can't keep the old time.", "proposed")]
+)
+def test_calling_off_a_move(office, ann, booked, text, status):
+    ann.replies("Sherlock, reschedule to {a:March 16}.", intent="move")
+    ann.replies(text, intent="none")
+    assert (office.booking, office.constraints["status"]) == (booked, status)
+
+
+def test_a_yes_to_a_guest_confirms_no_cancellation(office, ann, bob, booked):
+    ann.replies("We may have to drop this.", intent="cancel", review="Unclear.")
+    question, chat = ann.last, bob.replies("Shall I bring the figures?", intent="none")
+    ann.replies("Sounds good.", intent="none", answering=chat)
+    assert office.booking == booked
+    ann.replies("Yes", intent="fix", answering=question)
+    assert office.booking is None

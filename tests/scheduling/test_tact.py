@@ -4,6 +4,8 @@ from datetime import timedelta
 
 import pytest
 
+from sherlock.reading import Doubt
+
 REQUEST = "Sherlock, find us {d:30 minutes} {a:next week}."
 
 
@@ -127,7 +129,7 @@ def test_a_guest_who_refused_a_move_hears_that_it_is_off(ann, bob, booked):
 
 
 def test_an_outright_order_to_move_gets_no_question(office, ann, booked):
-    ann.replies("Sherlock, move it to {a:2pm}.", intent="move", review="The sender perhaps means to move a meeting.")
+    ann.replies("Sherlock, move it to {a:2pm}.", intent="move", review=Doubt("intent", "Perhaps."))
     assert office.booking.start == ann.at("2027-03-09 14:00")
 
 
@@ -162,5 +164,25 @@ def test_a_question_says_what_would_help(ann, bob, reply, asked):
 
 
 def test_a_first_request_that_reads_like_a_move_gets_options(ann, bob):
-    ann.sends(REQUEST, to=[bob], intent="move", review="The sender perhaps means to move a meeting.")
+    ann.sends(REQUEST, to=[bob], intent="move", review=Doubt("intent", "Perhaps."))
     assert len(bob.last.options) == 3
+
+
+@pytest.mark.parametrize(
+    ("subject", "text", "minutes"),
+    [
+        ("Hello", "Sherlock, find us lunch {a:next week}.", 60),
+        ("Dinner", "Sherlock, {a:March 9 at 7pm} please.", 90),
+        ("Lunch", "Sherlock, {d:45 minutes} {a:next week}.", 45),
+        ("Budget", "Sherlock, {a:March 9 after lunch}.", 30),
+    ],
+)
+def test_a_meal_takes_longer(office, ann, bob, subject, text, minutes):
+    ann.sends(text, to=[bob], subject=subject)
+    bob.replies("1")
+    assert office.booking.minutes == minutes
+
+
+def test_an_order_not_to_book_books_nothing(office, ann, options):
+    ann.replies("Sherlock, don't just book something.", intent="none")
+    assert office.booking is None

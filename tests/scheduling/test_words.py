@@ -2,8 +2,8 @@
 
 import pytest
 
+from sherlock.phrasing.assent import yes_or_no
 from sherlock.scheduling import cues
-from sherlock.scheduling.assent import yes_or_no
 from sherlock.scheduling.preferences import Preferences
 
 

@@ -77,6 +77,7 @@ from sherlock.compose import compose
 from sherlock.event import Event
 from sherlock.grammar import extract
 from sherlock.judgement import Judged, Judgement
+from sherlock.reading import Doubt
 from sherlock.scheduling.preferences import Preferences
 from sherlock.service import intake, readings
 from sherlock.service.context import open_service
@@ -216,7 +217,8 @@ class MarkedReader:
 
         written, judgement = marked.judged(text, intent)
         reading = compose(replace(message, text=written.text), judgement, all_offered, marked.TRUSTING)
-        return replace(reading, needs_review=True, review_reasons=(review,)) if review else reading
+        doubt = review if isinstance(review, Doubt) else Doubt("unsure", review)
+        return replace(reading, needs_review=True, doubts=(doubt,)) if review else reading
 
 
 class Office:

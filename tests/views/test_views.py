@@ -4,7 +4,7 @@ from datetime import datetime
 from rich.console import Console
 
 from sherlock.message import Message
-from sherlock.reading import Entity, Reading, Timex
+from sherlock.reading import Doubt, Entity, Reading, Timex
 from sherlock.views.grid import week_grid
 from sherlock.views.highlight import segments
 from sherlock.views.terminal import show
@@ -60,7 +60,7 @@ def test_the_terminal_shows_mail_text_as_text():
     text = "[bold red]Tuesday[/] \x1b[2J\x9b31m:smile: not Wednesday"
     found = (entity(text, "Tuesday", "available"), entity(text, "Wednesday", "unavailable"))
     windows = (window("03-09T14:00", "03-09T16:00"),), (window("03-10T00:00", "03-11T00:00"),)
-    reading = Reading("", "propose", 45, 0.5, True, found, *windows, review_reasons=("[/odd] words",))
+    reading = Reading("", "propose", 45, 0.5, True, found, *windows, doubts=(Doubt("words", "[/odd] words"),))
     screen = io.StringIO()
     show(Message(text, datetime(2027, 3, 2), ZONE, subject="[/x]\x1b]0;t\x07"), reading, Console(file=screen, width=80))
     shown = screen.getvalue()

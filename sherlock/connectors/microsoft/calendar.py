@@ -61,6 +61,7 @@ class MicrosoftCalendar(Calendar, Generic[Handle]):
 
     owner: str
     server: str
+    skips_dates = False
 
     def schedule(self, start: datetime, end: datetime, ignoring: str | None = None) -> Schedule:
         if schedule := self.colleagues([self.owner], start, end, ignoring).get(self.owner):

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import Literal
 
-from sherlock.compose.wording import cue
+from sherlock.phrasing.wording import cue
 
 _ASSENT = (
     r"(?:no|not an?|\w+n't (?:be )?an?|without) (?:\w+ )?(?:prob\w*|issues?|objections?|worries|trouble|conflicts?)",
@@ -32,12 +32,14 @@ _REGRET = cue("sorry|afraid|unfortunately|sadly|alas|regrettably|apologies")
 _YES = cue(
     r"yes+|yep|yeah|yup|sure|ok(?:ay)?|fine|good(?! (?:morning|afternoon|evening|luck))|great|perfect|lovely|grand",
     r"works?|suits?|confirm\w*|agreed?|deal|book it|go ahead|count me in|i'm in(?! \w)|happy to|love to|of course",
-    r"absolutely|certainly|definitely|should do|it does|i can|can do|will do|be there|see you|provided|otherwise",
+    r"absolutely|certainly|definitely|should do|it does|i can|can (?:do|make)|will do|be there|see you|provided|otherwise",
     r"anything else|any other|any of th\w+|any(?:thing| time| slot)?(?= $)|all (?:three|of them)",
     r"flexible|either|whichever|accept\w*",
 )
 _UNDECIDED = cue(
-    "(?:let me|i'll|i will|need to|have to) (?:check|confirm|ask|look|see if)|(?:get|come) back to you|not sure"
+    r"(?:let me|i'll|i will|need to|have to) "
+    r"(?:(?:just|double|first|quickly)[ -])?(?:check|confirm|ask|look|think|see if)",
+    "let me see|(?:get|come) back to you|let you know(?! if)|not sure",
 )
 _POINTING = cue(
     "then|(?:that|this) (?:time|hour|slot)|that week",
