@@ -1,15 +1,14 @@
-"""Times the admin and API lists over a million stored mails: `python -m benchmarks.lists [--postgres]`."""
+"""Times the admin and API lists over many stored mails, of which one in 100 is in the retry queue."""
 
 import re
 import tempfile
-import time
-from contextlib import ExitStack
+from functools import partial
 from pathlib import Path
 
-import click
 from flask.testing import FlaskClient
 from sqlalchemy import bindparam, text
 
+from benchmarks.timing import Rows, Setup, cost, percentile
 from sherlock.service.context import Service, open_service
 from sherlock.settings import Settings
 from sherlock.storage import admins
@@ -93,30 +92,25 @@ def signed_in(service: Service) -> FlaskClient:
     return client
 
 
-def measure(client: FlaskClient, path: str) -> str:
-    """The 95th percentile of wall time and of this process's CPU time, after one request to warm up."""
-    times = []
-    for _ in range(RUNS + 1):
-        wall, cpu = time.perf_counter(), time.process_time()
-        assert client.get(path).status_code == 200
-        times.append((time.perf_counter() - wall, time.process_time() - cpu))
-    wall, cpu = (1000 * sorted(column)[int(0.95 * RUNS) - 1] for column in zip(*times[1:], strict=True))
-    return f"{path:48} p95 {wall:6.1f} ms, {cpu:6.1f} CPU ms"
+def _get(client: FlaskClient, path: str) -> None:
+    assert client.get(path).status_code == 200
 
 
-@click.command()
-@click.option("--mails", default=1_000_000, show_default=True, help="One in 100 of them is in the retry queue.")
-@click.option("--postgres", is_flag=True, help="Use a private PostgreSQL server in place of SQLite.")
-def main(mails: int, postgres: bool) -> None:
-    with ExitStack() as stack:
-        folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
-        url = stack.enter_context(Postgres()).new_database() if postgres else None
-        service = open_service(Settings(data_dir=folder, database_url=url))
+def _lists(mails: int, database_url: str | None) -> Rows:
+    """The 95th percentile of each page's time, after one request to warm up."""
+    with tempfile.TemporaryDirectory() as folder:
+        service = open_service(Settings(data_dir=Path(folder), database_url=database_url))
         fill(service, mails)
         client = signed_in(service)
         for path in PATHS:
-            click.echo(measure(client, path))
+            _, *seconds = (cost(partial(_get, client, path)).wall for _ in range(RUNS + 1))
+            yield path, f"p95 {percentile(seconds, 95):.0f} ms"
 
 
-if __name__ == "__main__":
-    main()
+def on_sqlite(setup: Setup) -> Rows:
+    return _lists(setup.stored, None)
+
+
+def on_postgres(setup: Setup) -> Rows:
+    with Postgres() as postgres:
+        yield from _lists(setup.stored, postgres.new_database())

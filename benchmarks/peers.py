@@ -39,4 +39,11 @@ def recognizers_text() -> Peer:
     return spans
 
 
+def dateparser() -> Callable[[Message], object]:
+    """The search of dateparser. It gives no offsets, so it is only timed."""
+    from dateparser.search import search_dates
+
+    return lambda message: search_dates(message.text, ["en"], {"RELATIVE_BASE": message.sent.replace(tzinfo=None)})
+
+
 PEERS = {"Duckling": duckling, "Recognizers-Text": recognizers_text}

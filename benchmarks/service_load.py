@@ -1,106 +1,164 @@
-"""Measures the running service: latency when idle, then acknowledgement, throughput, CPU and memory under load.
+"""Measures the running service: latency when idle, then acknowledgement, throughput, CPU and memory under load."""
 
-Run it from the repository root: python -m benchmarks.service_load [--production] --rate 100 --mails 3000
-"""
-
-import argparse
 import base64
 import http.client
 import json
-import statistics
+import math
 import tempfile
 import threading
 import time
+from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass
+from itertools import cycle, islice
 from pathlib import Path
 
 import psutil
 
+from benchmarks.timing import Rows, Setup, percentile
+from sherlock.cli.inputs import records
+from sherlock.service.context import open_service
+from sherlock.settings import Settings
+from sherlock.storage.database import Database
+from sherlock.storage.tables.jobs import OPEN
 from tests.support.backends import Postgres, Redis
 from tests.support.loopback import eventually
-from tests.support.service import ORGANIZER, Deployment, Scheduler, mail, outside_scheduler
+from tests.support.service import ORGANIZER, REQUEST, Deployment, Scheduler, mail, outside_scheduler
 
 IDLE_MAILS = 30
+RATE = 100
+SENDERS = 8
+MEMORY_SAMPLES = 4
 ROLES = ("web", "reader", "worker", "sweeper")
 
 
 class Client(threading.local):
     """One kept-alive connection for each thread, through the standard library, which costs the least CPU."""
 
-    def __init__(self, service: Deployment) -> None:
+    def __init__(self, service: Deployment, path: str, headers: dict[str, str]) -> None:
         self.connection = http.client.HTTPConnection("127.0.0.1", service.port)
-        login = base64.b64encode(f"mta:{service.secret('webhook_secret')}".encode()).decode()
-        self.headers = {"Authorization": f"Basic {login}"}
+        self.path, self.headers = path, headers
 
-    def post(self, raw: bytes, due: float = 0) -> float:
-        """Seconds until the acknowledgement."""
+    def post(self, body: bytes, due: float = 0) -> float:
+        """Seconds until the answer."""
         time.sleep(max(due - time.monotonic(), 0))
         started = time.monotonic()
-        self.connection.request("POST", "/inbound/mime", raw, self.headers)
+        self.connection.request("POST", self.path, body, self.headers)
         with self.connection.getresponse() as response:
             assert response.status == 200 and response.read()
         return time.monotonic() - started
 
 
-def cpu_seconds(process: psutil.Process) -> float:
-    return sum(sum(member.cpu_times()[:4]) for member in (process, *process.children(recursive=True)))
+@dataclass(slots=True)
+class Running:
+    """A service that pushes to an outside scheduler, and its processes by name."""
+
+    service: Deployment
+    scheduler: Scheduler
+    database: Database
+    processes: dict[str, psutil.Process]
+    inbound: Client
+
+    def cpu_seconds(self) -> dict[str, float]:
+        return {
+            name: sum(sum(member.cpu_times()[:4]) for member in (process, *process.children(recursive=True)))
+            for name, process in self.processes.items()
+        }
+
+    def megabytes(self) -> dict[str, int]:
+        return {role: self.processes[role].memory_info().rss // 10**6 for role in ("reader", "worker")}
+
+    def is_idle(self) -> bool:
+        with self.database.read() as db:
+            return db.exec_driver_sql(f"SELECT 1 FROM jobs WHERE {OPEN} LIMIT 1").first() is None
 
 
-def percentile(seconds: list[float], rank: int) -> float:
-    """In milliseconds."""
-    return round(1000 * statistics.quantiles(seconds, n=100, method="inclusive")[rank - 1], 1)
-
-
-def measure(
-    service: Deployment, scheduler: Scheduler, servers: dict[str, int], mails: list[bytes], rate: float
-) -> dict:
-    service.run("user", "add", ORGANIZER, "--timezone", "America/New_York").check_returncode()
-    service.serve()
-    client, idle = Client(service), []
-    for number in range(IDLE_MAILS + 1):
-        started = time.monotonic()
-        client.post(mail())
-        while len(scheduler.pushes) <= number:
-            time.sleep(0.002)
-        idle.append(time.monotonic() - started)
-        time.sleep(0.2)
-
-    ids = {role: service.children(role)[-1] for role in ROLES} | servers
-    processes = {name: psutil.Process(pid) for name, pid in ids.items()}
-    before, started = {name: cpu_seconds(process) for name, process in processes.items()}, time.monotonic()
-    with ThreadPoolExecutor(8) as pool:
-        acknowledged = list(pool.map(client.post, mails, (started + number / rate for number in range(len(mails)))))
-    eventually(lambda: len(scheduler.pushes) > IDLE_MAILS + len(mails), 600)
-    elapsed = time.monotonic() - started
-    used = {name: cpu_seconds(process) - before[name] for name, process in processes.items()}
-    return {
-        "idle, post to push, ms": {"p50": percentile(idle[1:], 50), "p95": percentile(idle[1:], 95)},
-        "mails a second": round(len(mails) / elapsed, 1),
-        "acknowledgement, ms": {"p50": percentile(acknowledged, 50), "p99": percentile(acknowledged, 99)},
-        "CPU ms a mail": {name: round(1000 * seconds / len(mails), 2) for name, seconds in used.items()},
-        "memory, MB": {role: processes[role].memory_info().rss // 10**6 for role in ("reader", "worker")},
-    }
-
-
-def service_load(mails: list[bytes], rate: float, *, production: bool) -> dict:
-    """Post `mails`, each a request for a meeting, at `rate` a second, and wait for all of their pushes."""
+@contextmanager
+def running(*, servers: bool) -> Iterator[Running]:
+    """`sherlock serve`, embedded or with `servers`: a private PostgreSQL that waits for the disk, and Redis."""
     with ExitStack() as stack:
-        scheduler, servers = stack.enter_context(outside_scheduler()), {}
+        scheduler, ids = stack.enter_context(outside_scheduler()), {}
         settings = {**scheduler.settings, "sender_hourly_limit": 10**9}
-        if production:
+        if servers:
             postgres, redis = stack.enter_context(Postgres(durable=True)), stack.enter_context(Redis())
             settings |= {"database_url": postgres.new_database(), "broker_url": redis.url}
-            servers = {"postgres": postgres.process.pid, "redis": redis.process.pid}
+            ids = {"postgres": postgres.process.pid, "redis": redis.process.pid}
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
-        return measure(stack.enter_context(Deployment(folder, **settings)), scheduler, servers, mails, rate)
+        service = stack.enter_context(Deployment(folder, **settings))
+        service.run("user", "add", ORGANIZER, "--timezone", "America/New_York").check_returncode()
+        service.serve()
+        ids = {role: service.children(role)[-1] for role in ROLES} | ids
+        database = open_service(Settings(data_dir=service.data_dir, database_url=settings.get("database_url"))).database
+        stack.callback(database.engine.dispose)
+        login = base64.b64encode(f"mta:{service.secret('webhook_secret')}".encode()).decode()
+        inbound = Client(service, "/inbound/mime", {"Authorization": f"Basic {login}"})
+        yield Running(service, scheduler, database, {name: psutil.Process(pid) for name, pid in ids.items()}, inbound)
 
 
-if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--production", action="store_true", help="on PostgreSQL and Redis")
-    parser.add_argument("--mails", type=int, default=3000)
-    parser.add_argument("--rate", type=float, default=100, help="posts a second")
-    options = parser.parse_args()
-    requests = [mail() for _ in range(options.mails)]
-    print(json.dumps(service_load(requests, options.rate, production=options.production), indent=2))
+def _idle(run: Running) -> Rows:
+    seconds = []
+    for _ in range(IDLE_MAILS + 1):
+        pushed, started = len(run.scheduler.pushes), time.monotonic()
+        run.inbound.post(mail())
+        while len(run.scheduler.pushes) == pushed:
+            if time.monotonic() > started + 60:
+                raise TimeoutError("The request brought no push.")
+            time.sleep(0.002)
+        seconds.append(time.monotonic() - started)
+        time.sleep(0.2)
+    yield (
+        "Idle, from post to push",
+        f"p50 {percentile(seconds[1:], 50):.0f} ms, p95 {percentile(seconds[1:], 95):.0f} ms",
+    )
+
+
+def _load(run: Running, name: str, texts: list[str], count: int) -> Rows:
+    """Post `count` mails at `RATE` a second, and wait until no job is open."""
+    mails = [mail(text) for text in islice(cycle(texts), count)]
+    run.scheduler.pushes.clear()
+    before, started = run.cpu_seconds(), time.monotonic()
+    acknowledged, memory = [], [run.megabytes()]
+    with ThreadPoolExecutor(SENDERS) as pool:
+        for seconds in pool.map(run.inbound.post, mails, (started + number / RATE for number in range(count))):
+            acknowledged.append(seconds)
+            if len(acknowledged) % math.ceil(count / MEMORY_SAMPLES) == 0:
+                memory.append(run.megabytes())
+    posted = time.monotonic()
+    eventually(run.is_idle, 60 + count / 10)
+    ended = time.monotonic()
+    used = {role: 1000 * (seconds - before[role]) / count for role, seconds in run.cpu_seconds().items()}
+    yield (
+        f"{count:,} {name}, offered at {RATE} a second",
+        f"{count / (ended - started):.0f} a second, {len(run.scheduler.pushes):,} pushes, "
+        f"done {ended - posted:.1f} s after the last post",
+    )
+    yield "  acknowledgement", f"p50 {percentile(acknowledged, 50):.0f} ms, p99 {percentile(acknowledged, 99):.0f} ms"
+    yield "  CPU ms a mail", ", ".join(f"{role} {ms:.1f}" for role, ms in (used | {"all": sum(used.values())}).items())
+    for role in memory[0]:
+        yield f"  {role}'s MB, first to last mail", ", ".join(str(sample[role]) for sample in memory)
+
+
+def _service(setup: Setup, *, servers: bool) -> Rows:
+    texts = [message.text for message in setup.messages("modern-dev")]
+    with running(servers=servers) as run:
+        yield from _idle(run)
+        yield from _load(run, "one-line requests", [REQUEST], setup.posted)
+        yield from _load(run, "modern mails", texts, setup.posted)
+
+
+def embedded(setup: Setup) -> Rows:
+    return _service(setup, servers=False)
+
+
+def production(setup: Setup) -> Rows:
+    return _service(setup, servers=True)
+
+
+def parse_endpoint(setup: Setup) -> Rows:
+    """`POST /v1/parse`, one request at a time. The first loads the model."""
+    bodies = [json.dumps(record).encode() for record in records(str(setup.path()))]
+    with running(servers=False) as run:
+        headers = {"Authorization": f"Bearer {run.service.secret('api_token')}", "Content-Type": "application/json"}
+        first, *rest = map(Client(run.service, "/v1/parse", headers).post, bodies)
+    yield "/v1/parse", f"p50 {percentile(rest, 50):.0f} ms, p95 {percentile(rest, 95):.0f} ms; first {first:.2f} s"

@@ -1,15 +1,14 @@
-"""Times the choice of slots for 50 people over 90 days. Run it with `python benchmarks/slots.py`."""
+"""Times the choice of slots for 50 people over 90 days."""
 
 import random
-import statistics
-import time
 from datetime import UTC, datetime, timedelta
 
+from benchmarks.timing import Rows, Setup, median_cost
 from sherlock.mail.headers import Address
-from sherlock.scheduling import slots
 from sherlock.scheduling.meeting import Meeting, Parent, Person, Statement
 from sherlock.scheduling.preferences import Preferences
 from sherlock.scheduling.rules import Diary, Situation
+from sherlock.scheduling.slots import best
 from sherlock.windows import Window, union
 
 NOW = datetime(2027, 3, 2, 14, 15, tzinfo=UTC)
@@ -39,15 +38,10 @@ def measure(events_a_day: float) -> str:
         )
     meeting = Meeting(Address("sherlock@example.com"), "", "", "Benchmark", Parent(""), people)
     diaries = {person.email: Diary(Preferences(), busy(rng, events_a_day)) for person in people}
-    times = []
-    for _ in range(RUNS):
-        began = time.process_time()
-        chosen = slots.best(Situation(meeting, diaries, NOW))
-        times.append(1000 * (time.process_time() - began))
-    events = sum(len(diary.busy or ()) for diary in diaries.values())
-    return f"{events:6} busy stretches: {statistics.median(times):5.1f} ms, {len(chosen)} options"
+    used = median_cost(lambda: best(Situation(meeting, diaries, NOW)), RUNS)
+    return f"{1000 * used.cpu:.1f} CPU ms, {len(best(Situation(meeting, diaries, NOW)))} options"
 
 
-if __name__ == "__main__":
+def slots(_setup: Setup) -> Rows:
     for density in (0.5, 2, 4, 8):
-        print(f"{density:3} events a day,", measure(density))
+        yield f"{density} events a day for each person", measure(density)
