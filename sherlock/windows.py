@@ -9,6 +9,7 @@ from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta, timezone, tzinfo
+from itertools import pairwise
 from typing import Any, Self
 
 DEFAULT_MINUTES = 30
@@ -84,6 +85,8 @@ def union(*groups: Iterable[Window]) -> Windows:
         if window.exact:
             twin = starts.get(window.start, window)
             starts[window.start] = replace(window, end=max(window.end, twin.end), rank=min(window.rank, twin.rank))
+    if not starts:
+        return tuple(ranges)
     kept = [w for w in starts.values() if (rank := _rank_within(w, ranges)) is None or rank > w.rank]
     return tuple(sorted(ranges + kept, key=lambda window: (window.start, window.end)))
 
@@ -112,9 +115,15 @@ def intersect(left: Iterable[Window], right: Iterable[Window]) -> Windows:
 
 def subtract(windows: Iterable[Window], blocked: Iterable[Window]) -> Windows:
     """What is left of `windows`. Every blocked window is a stretch, and removes an exact window that it overlaps."""
-    blocks = stretches(blocked)
+    merged = union(windows)
+    if not merged:
+        return ()
+    reach = Window(merged[0].start, max(window.end for window in merged))
+    blocks = stretches(filter(reach.overlaps, blocked))
+    if not blocks:
+        return merged
     left = []
-    for window in union(windows):
+    for window in merged:
         hits = _overlapping(window, blocks)
         if hits and window.exact:
             continue
@@ -152,7 +161,7 @@ def _split(windows: Iterable[Window]) -> tuple[list[Window], list[Window]]:
 
 def _flatten(ranges: list[Window]) -> list[Window]:
     """Disjoint sorted ranges that give each instant its best rank."""
-    if len(ranges) < 2:
+    if all(one.end < other.start for one, other in pairwise(ranges)):
         return ranges
     open_ends = {window.end for window in ranges if window.open}
     edges = [(w.start, w.rank, 1) for w in ranges] + [(w.end, w.rank, -1) for w in ranges]
