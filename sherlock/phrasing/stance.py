@@ -32,9 +32,9 @@ _REGRET = cue("sorry|afraid|unfortunately|sadly|alas|regrettably|apologies")
 _YES = cue(
     r"yes+|yep|yeah|yup|sure|ok(?:ay)?|fine|good(?! (?:morning|afternoon|evening|luck))|great|perfect|lovely|grand",
     r"works?|suits?|confirm\w*|agreed?|deal|book it|go ahead|count me in|i'm in(?! \w)|happy to|love to|of course",
-    r"absolutely|certainly|definitely|should do|it does|i can|can (?:do|make)|will do|be there|see you|provided|otherwise",
+    r"absolutely|certainly|definitely|should do|it does|i can|can (?:do|make)|will do|be there|see you",
     r"anything else|any other|any of th\w+|any(?:thing| time| slot)?(?= $)|all (?:three|of them)",
-    r"flexible|either|whichever|accept\w*",
+    r"provided|otherwise|flexible|either|whichever|accept\w*",
 )
 _UNDECIDED = cue(
     r"(?:let me|i'll|i will|need to|have to) "

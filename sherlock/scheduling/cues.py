@@ -100,6 +100,7 @@ _PLACES = [
     ),
 ]
 _VIDEO = re.compile(r"\b(?:(?:on|over|via|by|a) (Zoom|Teams|Google Meet|Webex)|video ?(?:call|link)|virtual)", re.I)
+_OTHER_CALL = re.compile(r"\b(?:an)?other (?:\w+ )?(?:call|meeting|interview)\b[^.!?\n]*$", re.I)
 _PHONE = re.compile(r"\b(?:by phone|over the phone|phone call)\b", re.I)
 _ELSEWHERE = re.compile(r"\b(?:I'm|I am|I'll be|I have|I've|is|was|not|another)\b|n't\b", re.I)
 
@@ -147,7 +148,8 @@ def place_in(text: str, wishes: Preferences, *, private: bool = False) -> str | 
 
     Guests will see it, so from `private` mail it is taken only if it is a link or is labelled as the place.
     """
-    if link := _LINK.search(text):
+    link = _LINK.search(text)
+    if link and not _OTHER_CALL.search(text, max(link.start() - 100, 0), link.start()):
         return link[1] or link[0]
     if labelled := _LABELLED.search(text):
         return labelled[1].strip()

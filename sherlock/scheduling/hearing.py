@@ -77,12 +77,12 @@ def hear(meeting: Meeting, mail: Mail, reading: Reading, sent: datetime, wishes:
     ordering = in_charge and writer.statements and (changed or changes.is_an_order(meeting, text, answer))
     if ordering and not (names_times(reading) or cues.CHANGES.search(text) or (heard.statement.soft and not changed)):
         heard = Heard("none", replace(heard.statement, available=(), unavailable=(), picks=()), heard.minutes)
+    dropping = (writer.doubt and writer.doubt.intent == "cancel") or (in_charge and meeting.skip_asked)
+    if answer and dropping and not (alone or cues.names(text, name) or cues.CHANGES.search(text)):
+        answer = None  # The question was private, so "no problem" in the thread answers something else.
     if not (for_all := series.confine(meeting, writer, heard, reading, text, answer)):
         return ""
     heard, earlier, writer.doubt = for_all, writer.doubt, None
-    to_us = alone or cues.names(text, name) or cues.CHANGES.search(text)
-    if answer and earlier and earlier.intent == "cancel" and not to_us:
-        answer = None  # The question was private, so "sounds good" in the thread answers something else.
     again = earlier and earlier.statement.message_id == mail.message_id
     if earlier and not again:
         heard = questions.settled(earlier, heard, answer)

@@ -45,7 +45,8 @@ def confine(
     elsewhen = said.available and not any(offers(said.available, slot.start, slot.end) for slot in ahead.values())
     if not in_charge and heard.intent == "cancel" and not missed:
         return heard  # A guest who pulls out leaves the series as it is.
-    if missed or elsewhen or heard.intent in ("move", "cancel") or cues.SKIPS.search(text):
+    resized = said.available and heard.minutes not in (None, meeting.minutes)
+    if missed or elsewhen or resized or heard.intent in ("move", "cancel") or cues.SKIPS.search(text):
         _pass_on(meeting, writer, heard, missed)
         return None
     return replace(heard, statement=replace(said, available=(), unavailable=()))

@@ -60,6 +60,7 @@ def test_one_date_that_is_ruled_out_is_put_to_the_organizer(request, office, ann
         ("Sherlock, cancel it. All the best", "cancel"),
         ("Cancel the next one in the series.", "cancel"),
         ("Skip {a:March 16}, see you {a:March 23}.", "propose"),
+        ("Let's take {d:an hour} on {a:March 16}.", "propose"),
         ("Don't skip {a:March 16}.", "propose"),
         ("Should we skip {u:March 16}?", "propose"),
     ],
@@ -67,6 +68,12 @@ def test_one_date_that_is_ruled_out_is_put_to_the_organizer(request, office, ann
 def test_other_words_leave_the_series_alone(office, ann, series, text, intent):
     ann.replies(text, intent=intent)
     assert (office.booking, office.constraints["status"]) == (series, "booked")
+
+
+def test_a_kind_word_to_an_absent_guest_skips_nothing(office, ann, bob, series):
+    absence = bob.replies("I can't make {u:March 16}.")
+    ann.replies("No problem.", intent="none", answering=absence)
+    assert office.booking == series
 
 
 def test_a_yes_to_a_guests_wish_for_one_date_moves_no_series(office, ann, bob, series):

@@ -53,6 +53,7 @@ def test_orders(text, stops, cancels):
         ("Use https://acme.zoom.us/j/123?pwd=x.", "https://acme.zoom.us/j/123?pwd=x"),
         ("Location: 12 High Street, 3rd floor\nThanks", "12 High Street, 3rd floor"),
         ("Lunch on Friday at Blue Bottle Coffee, please.", "Blue Bottle Coffee"),
+        ("I have another call at 3: https://acme.zoom.us/j/9", None),
         ("An hour in the boardroom.", "boardroom"),
         ("Let's do it on Zoom.", "https://video.example/ann"),
         ("Let's meet at 3 on Monday. See https://example.com/agenda", None),
