@@ -71,7 +71,5 @@ def large(setup: Setup) -> Rows:
         with tempfile.TemporaryDirectory() as folder:
             (path := Path(folder) / "large.eml").write_bytes(make(size))
             whole, _ = command_cost("parse", path, "--json", "--timezone", ZONE)
-        yield (
-            name,
-            f"{full.wall:.2f} s, {full.cpu:.2f} CPU s; half the size {half.cpu:.2f} CPU s; cold command {whole.wall:.2f} s",
-        )
+        yield name, f"{full.wall:.2f} s, {full.cpu:.2f} CPU s; half the size {half.cpu:.2f} CPU s"
+        yield "  as a cold command", f"{whole.wall:.2f} s"

@@ -13,16 +13,21 @@ from sherlock.storage.tables.mail import messages
 from sherlock.storage.tables.meetings import meetings, threads
 
 MOST_REPLIES = 200
+MOST_RELATIVES = 2_000
 
 _LINKED = threads.c.message_id == messages.c.message_id
 _NEVER_COUNTED = ~exists().where(_LINKED, meetings.c.id == threads.c.meeting_id, meetings.c.version > 0)
 _COUNTED_HERE = exists().where(_LINKED, threads.c.meeting_id == bindparam("meeting"))
+_RELATIVES = (
+    select(messages.c.id)
+    .where(messages.c.thread_key.in_(bindparam("keys", expanding=True)), messages.c.id != bindparam("own"))
+    .limit(MOST_RELATIVES)
+)
 _SETTLED = (
     select(jobs.c.id, jobs.c.message)
     .join(messages)
     .where(
-        messages.c.thread_key.in_(bindparam("keys", expanding=True)),
-        jobs.c.id != bindparam("job"),
+        jobs.c.message.in_(bindparam("relatives", expanding=True)),
         jobs.c.stage == "decide",
         or_(jobs.c.state == "held", jobs.c.state == "done"),
         or_(_NEVER_COUNTED, _COUNTED_HERE & (messages.c.sender == bindparam("author"))),
@@ -36,9 +41,12 @@ def revisit_replies(db: Connection, job: Job, case: Case, mail: Mail, sender: st
 
     While a time is being sought, so are the organizer's replies to their own mail, which thus stay the later word.
     """
+    relatives = db.scalars(_RELATIVES, {"keys": [job.key, thread_id(mail.message_id)], "own": job.message}).all()
+    if not relatives:
+        return
     meeting = case.meeting
     author = sender if meeting.negotiating and meeting.person(sender) is meeting.organizer else None
-    wanted = {"keys": [job.key, thread_id(mail.message_id)], "job": job.id, "meeting": case.row.id, "author": author}
+    wanted = {"relatives": relatives, "meeting": case.row.id, "author": author}
     replies = [
         row.id
         for row in db.execute(_SETTLED, wanted).all()

@@ -85,8 +85,7 @@ class Database:
         except ImportError:
             raise SherlockError("PostgreSQL needs an extra: pip install '.[postgres]' in the clone.") from None
         self._writing = threading.Lock()
-        if self.embedded:
-            event.listen(self.engine, "connect", _configure_sqlite)
+        event.listen(self.engine, "connect", _configure_sqlite if self.embedded else _configure_postgres)
 
     def read(self) -> Connection:
         """A connection for queries, to use in a `with` block. It holds no lock between statements."""
@@ -157,3 +156,9 @@ class Database:
 def _configure_sqlite(connection: Any, _record: Any) -> None:
     for pragma in _SQLITE_PRAGMAS:
         connection.execute(f"PRAGMA {pragma}")
+
+
+def _configure_postgres(connection: Any, _record: Any) -> None:
+    """Favour indexes. Otherwise a statement that was prepared while its table was small goes on scanning all of it."""
+    connection.execute("SET random_page_cost = 1")
+    connection.commit()

@@ -11,9 +11,11 @@ from sherlock.storage.database import now, storable
 from sherlock.storage.tables.jobs import LONGEST_REASON, job_errors, jobs
 
 WAKE = "stages_to_wake"
+# With a plain `=`, PostgreSQL passes over the primary key for the index of running jobs, which is full of dead rows.
+STILL_RUNNING = jobs.c.state.is_not_distinct_from("running")
 
 _ADD = insert(jobs)
-_MOVE = update(jobs).where(jobs.c.id == bindparam("job"), jobs.c.lease == bindparam("claim"), jobs.c.state == "running")
+_MOVE = update(jobs).where(jobs.c.id == bindparam("job"), jobs.c.lease == bindparam("claim"), STILL_RUNNING)
 
 
 @dataclass(frozen=True, slots=True)

@@ -7,7 +7,7 @@ from datetime import timedelta
 from sqlalchemy import Connection, and_, bindparam, exists, or_, select, text, update
 
 from sherlock.storage.database import now
-from sherlock.storage.jobs import Job, stop
+from sherlock.storage.jobs import STILL_RUNNING, Job, stop
 from sherlock.storage.tables.jobs import OPEN, RUNNING, jobs
 
 MAX_CRASHES = 4
@@ -46,9 +46,7 @@ _CLAIM = (
     .values(state="running", attempts=jobs.c.attempts + 1)
     .returning(*_JOB)
 )
-_CLAIMED = and_(
-    jobs.c.id.in_(bindparam("ids", expanding=True)), jobs.c.lease == bindparam("claim"), jobs.c.state == "running"
-)
+_CLAIMED = and_(jobs.c.id.in_(bindparam("ids", expanding=True)), jobs.c.lease == bindparam("claim"), STILL_RUNNING)
 _CHANGE = update(jobs).where(_CLAIMED)
 _LOCK = select(jobs.c.id).where(_CLAIMED).with_for_update()
 _EXPIRED = select(*_JOB).where(text(RUNNING), jobs.c.due_at < _NOW).with_for_update(skip_locked=True)

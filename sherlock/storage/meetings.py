@@ -40,11 +40,8 @@ _FIND = (
 )
 _RELATED = (
     select(threads.c.meeting_id)
-    .distinct()
     .join(messages, messages.c.message_id == threads.c.message_id)
     .where(messages.c.thread_key.in_(bindparam("ids", expanding=True)))
-    .order_by(threads.c.meeting_id.desc())
-    .limit(5)
 )
 _NOTE = insert(timeline)
 
@@ -98,7 +95,9 @@ def find(db: Connection, message_ids: Iterable[str]) -> list[tuple[str, bool]]:
 
 def related(db: Connection, message_ids: Iterable[str]) -> list[str]:
     """The newest few meetings with mail that descends from one of `message_ids`."""
-    return list(db.scalars(_RELATED, {"ids": [thread_id(message_id) for message_id in message_ids]}))
+    found = db.scalars(_RELATED, {"ids": [thread_id(message_id) for message_id in message_ids]})
+    # Asked for the order and the limit, PostgreSQL walks through every meeting in the hope of an early match.
+    return sorted(set(found), reverse=True)[:5]
 
 
 def note(db: Connection, meeting_id: str, kind: str, text: str, message: int | None = None) -> None:
