@@ -28,7 +28,7 @@ MAX_EXPRESSIONS = 20_000
 class Reader:
     """Reads messages. Making one loads the model, so keep it.
 
-    `device` names a torch device, such as "cuda"; without one the model runs as int8 ONNX on one core.
+    `device` names a torch device, such as "cuda"; without one the model runs as int8 ONNX on the CPU.
     `model` is a folder that `sherlock train` wrote; it defaults to `SHERLOCK_MODEL`, then to the shipped one.
     """
 

@@ -105,4 +105,4 @@ def inside(inner: Windows, outer: Windows) -> bool:
     if not (outer[0].start <= inner[0].start and inner[-1].start < outer[-1].end):
         return False
     cores = [Window(w.start, w.start + timedelta(minutes=1)) if w.exact else w for w in inner]
-    return not subtract(cores, outer) and bool(subtract(outer, cores))
+    return not subtract(cores, outer) and any(subtract([window], cores) for window in outer)

@@ -1,8 +1,10 @@
 """Judges a message's candidates with the trained network."""
 
 import json
+import os
 import re
 from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from importlib.util import find_spec
 from itertools import groupby, islice
 from pathlib import Path
@@ -21,6 +23,8 @@ from sherlock.relevance.passage import passages
 ONNX = "onnx"
 NVIDIA_DRIVER = Path("/dev/nvidiactl")
 MISSED_MARGIN = 1.5
+LONG_MESSAGE = 8  # passages
+MOST_THREADS = 4
 
 Runner = Callable[[Sequence[Tokens]], list[Logits]]
 
@@ -35,18 +39,25 @@ class Scorer:
         self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
         self._gate = np.load(folder / "gate.npy").astype(np.float32)
         self._run = runner(folder, device)
+        self._one_core = device in (None, "", ONNX)
 
     def judge(self, messages: Sequence[tuple[Message, Sequence[Expression]]]) -> list[Judgement]:
         """One judgement for each message and its candidates."""
         cut = [tokenise(self._tokenizer, passages(message.subject, message.text, found)) for message, found in messages]
         texts = [tokens for message in cut for tokens in message]
         dismissed = [gate.dismisses(self._gate, tokens) for tokens in texts]
-        scored = iter(self._run([tokens for tokens, skip in zip(texts, dismissed, strict=True) if not skip]))
+        run = self._run_on_threads if self._one_core and any(len(own) > LONG_MESSAGE for own in cut) else self._run
+        scored = iter(run([tokens for tokens, skip in zip(texts, dismissed, strict=True) if not skip]))
         answers = (gate.nothing(t) if skip else next(scored) for t, skip in zip(texts, dismissed, strict=True))
         return [
             self._judgement(found, own, list(islice(answers, len(own))))
             for (_, found), own in zip(messages, cut, strict=True)
         ]
+
+    def _run_on_threads(self, texts: Sequence[Tokens]) -> list[Logits]:
+        """Shortens the wait for a long message. Ordinary mail stays on one core, where it costs the least CPU time."""
+        with ThreadPoolExecutor(min(os.cpu_count() or 1, MOST_THREADS)) as pool:
+            return list(pool.map(lambda tokens: self._run([tokens])[0], texts))
 
     def _judgement(self, candidates: Sequence[Expression], texts: list[Tokens], answers: list[Logits]) -> Judgement:
         rows = (row for answer in answers for row in role_chances(answer).tolist())

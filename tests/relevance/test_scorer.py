@@ -62,3 +62,13 @@ def test_torch_in_batches_gives_the_roles_that_onnx_gives():
     )
     assert len(onnx) > 50
     assert sum(ours != theirs for ours, theirs in zip(onnx, torch, strict=True)) <= 1
+
+
+def test_a_long_mail_reads_the_same_on_threads_as_on_one_core(monkeypatch):
+    text = " ".join(f"{FILLER}Could we meet on March {day}? Not before {day % 5 + 1}pm." for day in range(3, 31)) * 2
+    readings = []
+    for passages in (0, 10**6):
+        monkeypatch.setattr("sherlock.relevance.scorer.LONG_MESSAGE", passages)
+        readings.append(sherlock.parse(text, sent=SENT, timezone=ZONE))
+    assert len(readings[0].entities) == 112
+    assert readings[0] == readings[1]
