@@ -28,6 +28,7 @@ negation_option = click.option(
 
 def open_reader(negation: str) -> "Reader":
     """The reader, imported only now so that help and mistakes in the arguments are answered at once."""
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # numpy's threads would only spin as they start.
     from sherlock.reader import Reader
 
     return Reader(negation=cast("Negation", negation), device=os.environ.get("SHERLOCK_DEVICE"))
