@@ -3,7 +3,6 @@
 import base64
 import http.client
 import json
-import math
 import tempfile
 import threading
 import time
@@ -29,7 +28,6 @@ from tests.support.service import ORGANIZER, REQUEST, Deployment, Scheduler, mai
 IDLE_MAILS = 30
 RATE = 100
 SENDERS = 8
-MEMORY_SAMPLES = 4
 ROLES = ("web", "reader", "worker", "sweeper")
 
 
@@ -117,15 +115,18 @@ def _load(run: Running, name: str, texts: list[str], count: int) -> Rows:
     """Post `count` mails at `RATE` a second, and wait until no job is open."""
     mails = [mail(text) for text in islice(cycle(texts), count)]
     run.scheduler.pushes.clear()
-    before, started = run.cpu_seconds(), time.monotonic()
-    acknowledged, memory = [], [run.megabytes()]
+    before, started, patience = run.cpu_seconds(), time.monotonic(), 60 + count / 10
+    memory = []
+
+    def sampled(done: bool) -> bool:
+        memory.append(run.megabytes())
+        return done
+
     with ThreadPoolExecutor(SENDERS) as pool:
-        for seconds in pool.map(run.inbound.post, mails, (started + number / RATE for number in range(count))):
-            acknowledged.append(seconds)
-            if len(acknowledged) % math.ceil(count / MEMORY_SAMPLES) == 0:
-                memory.append(run.megabytes())
-    posted = time.monotonic()
-    eventually(run.is_idle, 60 + count / 10)
+        answers = [pool.submit(run.inbound.post, raw, started + number / RATE) for number, raw in enumerate(mails)]
+        eventually(lambda: sampled(answers[-1].done()), patience)
+    posted, acknowledged = time.monotonic(), [answer.result() for answer in answers]
+    eventually(lambda: sampled(run.is_idle()), patience)
     ended = time.monotonic()
     used = {role: 1000 * (seconds - before[role]) / count for role, seconds in run.cpu_seconds().items()}
     yield (
@@ -136,7 +137,8 @@ def _load(run: Running, name: str, texts: list[str], count: int) -> Rows:
     yield "  acknowledgement", f"p50 {percentile(acknowledged, 50):.0f} ms, p99 {percentile(acknowledged, 99):.0f} ms"
     yield "  CPU ms a mail", ", ".join(f"{role} {ms:.1f}" for role, ms in (used | {"all": sum(used.values())}).items())
     for role in memory[0]:
-        yield f"  {role}'s MB, first to last mail", ", ".join(str(sample[role]) for sample in memory)
+        quarters = (memory[quarter * (len(memory) - 1) // 4][role] for quarter in range(5))
+        yield f"  {role}'s MB, from start to end", ", ".join(map(str, quarters))
 
 
 def _service(setup: Setup, *, servers: bool) -> Rows:
