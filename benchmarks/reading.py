@@ -9,14 +9,19 @@ from functools import partial
 from importlib.util import find_spec
 from pathlib import Path
 
+from tokenizers import Tokenizer
+
 import sherlock
 from benchmarks.large_mail import LINE, ZONE, mail
 from benchmarks.peers import PEERS, dateparser
 from benchmarks.timing import Rows, Setup, command_cost, cost, median_cost
+from sherlock.compose.confidence import SHIPPED
 from sherlock.grammar import extract
 from sherlock.mail.text import isolate
 from sherlock.message import Message
 from sherlock.reader import Reader
+from sherlock.relevance.features import tokenise
+from sherlock.relevance.passage import passages
 from sherlock.relevance.scorer import Scorer
 from sherlock.timex import tag
 
@@ -89,10 +94,13 @@ def gpu(setup: Setup) -> Rows:
 
     device = "cuda" if torch.cuda.is_available() else "cpu"
     messages = [(message, extract(message.text, message.locale)) for message in map(isolate, setup.messages())]
-    scorer = Scorer(device=device)
-    roles = ([e.role for judged in s.judge(messages) for e in judged.expressions] for s in (Scorer(), scorer))
+    scorer = Scorer(SHIPPED, device)
+    roles = ([e.role for j in s.judge(messages) for e in j.expressions] for s in (Scorer(SHIPPED), scorer))
     same = [ours == theirs for ours, theirs in zip(*roles, strict=True)]
     yield f"Same role from ONNX and torch on {device}", f"{sum(same) / len(same):.2%} of {len(same):,} expressions"
+    tokenizer = Tokenizer.from_file(str(SHIPPED / "tokenizer.json"))
+    host = cost(lambda: [tokenise(tokenizer, passages(m.subject, m.text, found)) for m, found in messages])
+    yield "Cutting and tokenising, on the CPU", f"{1000 * host.cpu / len(messages):.2f} CPU ms a message"
     if device == "cpu":
         yield "Scoring on a GPU", "not measured: torch sees none"
         return
