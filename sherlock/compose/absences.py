@@ -18,6 +18,8 @@ _IN_AGAIN = either(r"see (?:you|everyone)|(?:be|am|i'm) (?:in|available)(?: the 
 _RETURN = re.compile(rf"(?:{_BACK}|(?P<weak>{_IN_AGAIN}))(?P<rest>[^,;]{{0,45}})$")
 _STILL_AWAY = cue(r"out|off|away|leav\w+|but|vacation|holiday|travel\w*|gone|fly\w*")
 _NEGATED = cue(r"not|\w+n't|never", then=r"[\w ]{0,12}$")
+_OUT = cue("out of (?:the office|office|town)")
+_UNTIL = cue("until|till")
 _LEAVING = cue(
     r"(?<!on )leav(?:e|es|ing)|depart\w*|head(?:ing)? (?:out|off|home)|starting|beginning|as of|(?:log|sign)\w* off",
     then="[^,;]{0,30}$",
@@ -58,7 +60,17 @@ def span(draft: Draft) -> None:
             _come_back(draft, mention, last)
         elif isinstance(mention.time, t.Clock | t.DayPart | t.Point) and len(windows) == 1 and departs(draft, mention):
             mention.windows = (Window(windows[0].start, draft.midnight(windows[0].start.date() + DAY)),)
+        elif _ends_in_return(draft, mention) and len(windows) == 1 and windows[0].start < windows[0].end - DAY:
+            mention.windows = (Window(windows[0].start, draft.midnight(windows[0].end.date() - DAY)),)
         last = mention
+
+
+def _ends_in_return(draft: Draft, mention: Mention) -> bool:
+    """Whether a range's last date is the day of return, as in "out of the office from 3 May until 10 May"."""
+    days, text = mention.days, mention.text.lower()
+    dated = isinstance(days, t.Range) and isinstance(t.parts_of(days.end)[-1], t.Date) and mention.timeless
+    until = _UNTIL.search(text) and "inclu" not in text
+    return bool(dated and until and draft.intent == "away" and _OUT.search(draft.words.before(mention.start)))
 
 
 def _stay(draft: Draft, mention: Mention, length: t.Duration, left: Mention | None) -> None:

@@ -27,7 +27,7 @@ def compose(message: Message, judgement: Judgement, judge: Judge, calibration: C
         reasons += (Doubt("intent", f"It is not certain that the sender means to {reading.intent} a meeting."),)
     if reasons:
         chance = min(chance, 0.5)
-    elif chance < calibration.threshold and not confidence.is_clear(message, judgement):
+    elif chance < calibration.threshold and not confidence.is_clear(message, judgement, reading):
         reasons = (
             Doubt("unsure", f"The reading is uncertain: about {round(100 * (1 - chance))} in 100 like it are wrong."),
         )

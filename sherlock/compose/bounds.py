@@ -6,6 +6,8 @@ from itertools import pairwise
 
 from sherlock.compose.draft import Draft, Mention
 from sherlock.grammar import tree as t
+from sherlock.grammar.facets import facets
+from sherlock.judgement import Judged
 from sherlock.phrasing.wording import ALTERNATIVE, cue
 
 FARTHEST_END = 120  # characters
@@ -17,6 +19,8 @@ _ENDS = cue(
     r"end(?:s|ing|ed)?|finish\w*|conclud\w+|adjourn\w*|complet\w+|wrap\w* up|(?:done|over|out of here)(?= by| at| $)",
     then=r"(?:\W+(?:time|date|at|by|on|around|about|approximately|promptly|no later than))*\W*$",
 )
+_GOES_ON = cue(r"go(?:es|ing)?|run(?:s|ning)?|continu\w+|last(?:s|ing)?", then="(?: on| through)? $")
+_AND = re.compile(r",? (?:and |(?=\w+ing ))[\w' ]{1,30}$")
 _DASH = re.compile(r"\.? ?(?:[-–—>]+|to|thru|through|till?) ?")
 
 
@@ -43,6 +47,22 @@ def _is_point(draft: Draft, mention: Mention, bound: t.Bound) -> bool:
     if bound is mention.time and not bound.opens and _ARRIVING.search(before):
         return True
     return bound.relation in ("until", "through") and draft.intent == "move" and bool(_MOVED.search(lead))
+
+
+def with_ends(draft: Draft) -> list[Judged]:
+    """The candidates, where an end that the model passed over takes the role of its start: "and be done by 4"."""
+    judged = list(draft.judgement.expressions)
+    for index, (left, right) in enumerate(pairwise(judged) if not draft.judgement.final else (), 1):
+        if (left.role, right.role) != ("available", "irrelevant"):
+            continue
+        start, end = left.expression, right.expression
+        clock = end.tree.point if isinstance(end.tree, t.Bound) and not end.tree.opens else end.tree
+        if isinstance(clock, t.Clock) and isinstance(facets(start.tree).time, t.Clock):
+            gap = draft.words.gap(start.end, end.start)
+            goes_on = end.tree is not clock and _GOES_ON.search(gap)
+            if _AND.match(gap) and (goes_on or _ENDS.search(gap)):
+                judged[index] = replace(right, role="available")
+    return judged
 
 
 def join_ends(draft: Draft) -> None:

@@ -8,8 +8,10 @@ from functools import cache
 from pathlib import Path
 
 from sherlock.compose.draft import Draft
+from sherlock.compose.intents import could_move
 from sherlock.judgement import Judgement
 from sherlock.message import Message
+from sherlock.reading import Reading
 from sherlock.windows import Windows
 
 PLAIN = 0.99  # A bare pick, yes or no is read by rule, so the model's doubts say nothing about it.
@@ -70,9 +72,13 @@ def features(draft: Draft, available: Windows, unavailable: Windows) -> dict[str
     }
 
 
-def is_clear(message: Message, judgement: Judgement) -> bool:
-    """Whether a message is short and the model sure of all of it, so that asking about it would only annoy."""
-    certainties = (judgement.intent_certainty, *(judged.certainty for judged in judgement.expressions))
+def is_clear(message: Message, judgement: Judgement, reading: Reading) -> bool:
+    """Whether a message is short and the model sure of all of it, so that asking about it would only annoy.
+
+    A first request for an offered time is clear whatever the model's doubt of its intent.
+    """
+    request = reading.intent == "propose" and reading.available and not could_move(message, judgement.expressions)
+    certainties = [1.0 if request else judgement.intent_certainty, *(j.certainty for j in judgement.expressions)]
     return min(certainties) >= SURE and len(message.text.split()) <= SHORT
 
 

@@ -121,12 +121,13 @@ class Draft:
     """
 
     def __init__(self, message: Message, judgement: Judgement) -> None:
-        self.message, self.intent = message, judgement.intent
+        self.message = message
         self.zone = zone_named(message.timezone)
         self.today = message.sent.date()
         self.now = message.sent.replace(tzinfo=self.zone)
         self.words = Wording(message.text, ((j.expression.start, j.expression.end) for j in judgement.expressions))
-        self.judgement = mended(judgement, self.words)
+        self.judgement = mended(message, judgement, self.words)
+        self.intent = self.judgement.intent
         asked = message.earlier[-1].timezone if message.earlier else None
         self.context = Context(message.sent, message.timezone, message.locale, your_timezone=asked)
         self.mentions: list[Mention] = []

@@ -5,64 +5,89 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from sherlock.compose import refusals
+from sherlock.compose.intents import borne_out
+from sherlock.grammar import Expression
+from sherlock.grammar import tree as t
 from sherlock.judgement import Judged, Judgement
-from sherlock.phrasing.wording import JOINER, Wording, cue
-from sherlock.reading import Role
+from sherlock.message import Message
+from sherlock.phrasing.wording import BLANK, JOINER, REACH, Wording, cue
+from sherlock.reading import Intent, Role
 
 LEAST_SCORE = 0.25
 
-_CANNOT = "(?:just |really )?(?:can't|cant|cannot|can not|won't be able to)"
-_REFUSING = cue(
-    f"(?:i|we|he|she|sorry|^) ?{_CANNOT} (?:do|make|manage|meet)(?: it)?",
-    "(?:i'm|we're|am|is|are) (?:busy|unavailable|tied up|not available|not free)",
-    then="(?: on| at)? $",
-)
-_BARE_NO = re.compile(r"(?:^|, |just |but )(?:no|not)(?: on)? $")
-_REFUSED = re.compile(
-    r"(?:'s| is| are)? ?(?:(?:doesn't|don't|does not|won't|will not|doesnt) (?:work|suit)|no good"
-    r"|(?:isn't|not) (?:good|possible))\b(?! for you)"
-)
-_HEDGE = cue("if|not that|unless|why|whether|in case|until|before|only|except")
 _OWN_CLAUSE = re.compile(r"\?|'s|,? (?:is|are|works?|would|will|should|looks?|sounds?|suits?|though|i|we|he|she)\b")
+_BETTER = re.compile(r" (?:is|are|would be|works?|suits? (?:me|us)) (?:much |far )?better(?: for \w+)? than (?:on )?§")
+_DOUBTING = cue(r"not|\w+n't|neither|nor|doubt|if|whether")
+_RESUMING = cue(r"(?:will|we'll|to) (?:reconvene|resume|meet again|pick (?:it )?up again)", r"next \w+ (?:is|will be)")
+_CALLED_OFF = cue(r"cancel\w*|off|not|no|\w+n't|was|were")
+_LINE_START = re.compile(r"(?:^|\n)[ \t]*$|\bdated?:\s*$")
+_PROSE_BELOW = re.compile(r"[ \t]*\n\s*(?!time\b|when\b|or\b)[a-z]|\s+(?:re|subject|to|from):")
 _NO_TIMES = ("duration", "long_duration", "now", "past", "recurrence", "year")
 
 
-def mended(judgement: Judgement, words: Wording) -> Judgement:
-    """The judgement with a time for its meeting, one role for each list, and plain refusals held."""
+def mended(message: Message, judgement: Judgement, words: Wording) -> Judgement:
+    """The judgement with a time for its meeting, one role for each list, and plain wording held."""
     if judgement.final:
         return judgement
-    judged = _with_a_time(judgement)
+    intent = borne_out(judgement.intent, message, judgement.expressions)
+    judged = _without_dateline(message, _with_a_time(judgement.expressions, intent), words)
     if all(item.role == "irrelevant" for item in judged):
-        return judgement
+        return replace(judgement, expressions=tuple(judged), intent=intent)
     expressions: list[Judged] = []
     for run in map(_agreed, _lists(judged, words)):
-        start, end = run[0].expression.start, run[-1].expression.end
-        refused = run[0].role == "available" and _plainly_refused(words, start, end)
-        expressions += [replace(item, role="unavailable") for item in run] if refused else run
-    return replace(judgement, expressions=tuple(expressions))
+        role = _role_by_wording(run, words, intent)
+        if intent == "away" and role == "available" != run[0].role:
+            intent = "propose"
+        expressions += [item if item.role == role else replace(item, role=role) for item in run]
+    return replace(judgement, expressions=tuple(expressions), intent=intent)
 
 
-def _with_a_time(judgement: Judgement) -> Sequence[Judged]:
+def _with_a_time(judged: Sequence[Judged], intent: Intent) -> Sequence[Judged]:
     """A message that arranges something most likely says when, so its best candidate needs less of a score."""
-    judged = judgement.expressions
-    if judgement.intent in ("none", "cancel", "move") or any(
-        item.role not in ("irrelevant", "duration") for item in judged
-    ):
+    if intent in ("none", "cancel", "move") or any(item.role not in ("irrelevant", "duration") for item in judged):
         return judged
     times = (item for item in judged if item.role == "irrelevant" and item.expression.kind not in _NO_TIMES)
     best = max(times, key=lambda item: item.score, default=None)
     if best is None or best.score < LEAST_SCORE or best.certainty == 1:
         return judged
-    role: Role = "unavailable" if judgement.intent == "away" else "available"
+    role: Role = "unavailable" if intent == "away" else "available"
     return [replace(item, role=role, certainty=item.score) if item is best else item for item in judged]
 
 
-def _plainly_refused(words: Wording, start: int, end: int) -> bool:
-    """Whether the words next to a time leave no doubt that it is turned down. Offering it is the costliest slip."""
-    before, after = words.before(start), words.after(end)
-    if after.strip(" ,.!") in ("", "please", "sorry", "though") and _BARE_NO.search(words.lead(start)):
-        return True
-    return bool(_REFUSED.match(after) or _REFUSING.search(before)) and not _HEDGE.search(before) and "?" not in after
+def _without_dateline(message: Message, judged: Sequence[Judged], words: Wording) -> list[Judged]:
+    """The sending date, written in full on a line of its own, dates the letter and no meeting."""
+    return [
+        replace(item, role="irrelevant", score=0.0)
+        if item.role != "irrelevant" and _is_dateline(message, item.expression, words)
+        else item
+        for item in judged
+    ]
+
+
+def _is_dateline(message: Message, expression: Expression, words: Wording) -> bool:
+    sent = message.sent
+    parts = [part for part in t.parts_of(expression.tree) if not isinstance(part, t.Weekday)]
+    if len(parts) != 1 or not isinstance(date := parts[0], t.Date) or date.year != sent.year:
+        return False
+    orders = [(date.day, date.month), (date.month, date.day)][: 1 + date.either_order]
+    above = words.masked[max(expression.start - REACH, 0) : expression.start]
+    heads = _LINE_START.search(above) and not above.rstrip().endswith(BLANK)
+    return (sent.day, sent.month) in orders and bool(heads and _PROSE_BELOW.match(words.masked, expression.end))
+
+
+def _role_by_wording(run: list[Judged], words: Wording, intent: Intent) -> Role:
+    """The role of a list, where the words next to it leave no doubt; otherwise the model's."""
+    first, end, role = run[0].expression, run[-1].expression.end, run[0].role
+    if role == "available" and refusals.turned_down(words, first.start, end):
+        return "unavailable"
+    if role in ("available", "irrelevant") and intent != "none" and first.kind not in _NO_TIMES:
+        return "unavailable" if refusals.taken(words, first, end, intent) else role
+    if role == "unavailable" and _BETTER.match(words.masked, end) and not _DOUBTING.search(words.before(first.start)):
+        return "available"
+    if role == "previous" and intent == "cancel" and _RESUMING.search(words.before(first.start)):
+        return role if _CALLED_OFF.search(words.lead(first.start) + words.tail(end)) else "available"
+    return role
 
 
 def _lists(judged: Sequence[Judged], words: Wording) -> Iterator[list[Judged]]:
@@ -77,14 +102,17 @@ def _lists(judged: Sequence[Judged], words: Wording) -> Iterator[list[Judged]]:
             run.append(item)
             closed = not comma
         else:
-            yield from _split_pair(run, closed)
+            yield from _split_pair(run, closed, words)
             run, closed = [item], False
-    yield from _split_pair(run, closed)
+    yield from _split_pair(run, closed, words)
 
 
-def _split_pair(run: list[Judged], closed: bool) -> list[list[Judged]]:
+def _split_pair(run: list[Judged], closed: bool, words: Wording) -> list[list[Judged]]:
     """Two times with only a comma between are a contrast as often as a list: "not the 14th, the 16th"."""
-    return [[item] for item in run] if len(run) == 2 and not closed else [run]
+    if len(run) != 2 or closed:
+        return [run]
+    ranges = all(any(isinstance(part, t.Range) for part in t.parts_of(item.expression.tree)) for item in run)
+    return [run] if ranges and not refusals.bare_no(words, run[0].expression.start) else [[item] for item in run]
 
 
 def _agreed(run: list[Judged]) -> list[Judged]:

@@ -1,5 +1,6 @@
 """From judged candidates to mentions."""
 
+from sherlock.compose.bounds import with_ends
 from sherlock.compose.draft import Draft, Mention
 from sherlock.compose.picks import labelled
 from sherlock.grammar import Expression
@@ -12,7 +13,7 @@ _ASIDE = ("irrelevant", "duration")
 
 def mentions(draft: Draft, *, offering: bool) -> list[Mention]:
     """The mentions that bear on the meeting. `offering` says that a reply leans on this message."""
-    judged = [j for j in draft.judgement.expressions if offering or j.role not in _ASIDE]
+    judged = [j for j in with_ends(draft) if offering or j.role not in _ASIDE]
     found = [Mention.of(j.expression, j.role) for j in judged if not _is_label(draft, j.expression)]
     if offering:
         _presume_offers(draft, found)

@@ -10,6 +10,7 @@ from sherlock.grammar.facets import points_back
 from sherlock.phrasing.wording import BLANK, cue
 
 _ALSO = cue("and|or|nor|also|plus|either")
+_FURTHER = cue("or|also|else|otherwise|even|if|alternatively|failing")
 _EVERY_DAY = cue("(?:either|each|both|any|every|those|these|all) (?:of (?:those|these|the) )?days?|either (?:way|case)")
 _STANDING = cue("always|never|usually|generally|normally|typically|(?:needs?|has|have) to be|must be|can only")
 _EARLY, _LATE = ("morning", "breakfast"), ("afternoon", "evening", "night", "dinner")
@@ -58,7 +59,8 @@ class _Hosts:
         if not found and mention.role == "unavailable":
             found = self._for_refusal(mention, before)
         found = found or self._offered_elsewhere(mention, before, after) or self._last_resort(mention, before + after)
-        self.narrowed |= {host: mention.sentence for host in found if host in self.dated and _gives_way(host, mention)}
+        named = (host for host in found if host in self.dated)
+        self.narrowed |= {host: mention.sentence for host in named if _gives_way(self._draft, host, mention)}
         return found
 
     def _in_sentence(self, mention: Mention, before: list[Mention], after: list[Mention]) -> list[Mention]:
@@ -143,14 +145,16 @@ def _with_like_peers(host: Mention) -> list[Mention]:
     return [m for m in host.peers if m.dates and m.time is host.time and not m.spent] or [host]
 
 
-def _gives_way(host: Mention, mention: Mention) -> bool:
+def _gives_way(draft: Draft, host: Mention, mention: Mention) -> bool:
     """Whether a day, or a part of one, was named only to place the time."""
     if host.role != mention.role or host.rank > mention.rank:
         return False
-    return host.timeless or (host.role == "available" and host.peers is not mention.peers and _holds(host, mention))
+    return host.timeless or (
+        host.role == "available" and host.peers is not mention.peers and _holds(draft, host, mention)
+    )
 
 
-def _holds(host: Mention, mention: Mention) -> bool:
+def _holds(draft: Draft, host: Mention, mention: Mention) -> bool:
     """Whether a clock time lies in the host's part of the day, taken broadly: 10pm is still "that evening"."""
     part, clock = host.time, mention.time
     if not (isinstance(part, t.DayPart) and isinstance(clock, t.Clock)):
@@ -158,7 +162,7 @@ def _holds(host: Mention, mention: Mention) -> bool:
     if part.name.endswith(_EARLY):
         return 6 <= clock.hour <= 11
     if part.name.endswith("afternoon"):
-        return clock.hour % 12 <= 5
+        return clock.hour % 12 <= (5 if _FURTHER.search(draft.gap(host, mention)) else 6)
     return part.name.endswith(_LATE) and clock.hour % 12 >= 5 and (clock.hour > 12 or not clock.settled)
 
 

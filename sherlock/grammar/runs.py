@@ -183,6 +183,8 @@ def _ends_sentence(tokens: Tokens, at: int) -> bool:
 
 
 def _takes_bare_hour(tokens: Tokens, filled: set[str], link: list[str], piece: Match) -> bool:
+    if tokens.key(piece.end) == "(" and tokens.key(piece.end + 1) in NUMERIC and tokens.key(piece.end + 2) == ")":
+        return False  # "five (5) days"
     if tokens.keys[piece.start] in ("at", "around", "about", "starting", "beginning") or "say" in link:
         return True
     return not filled <= {"month", "year", "week"} and set(link) <= {",", "-", ":", "'s", "|"} and piece.value.hour < 24

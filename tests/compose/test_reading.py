@@ -142,7 +142,7 @@ def test_an_uncertain_cancellation_is_reviewed(certainty, reviewed):
 
 @pytest.mark.parametrize(("certainty", "reviewed"), [(0.6, True), (0.95, False)])
 def test_low_confidence_is_reviewed_unless_the_mail_is_short_and_clear(certainty, reviewed):
-    message, judgement = judged("{a:Thursday}?")
+    message, judgement = judged("{a:Thursday}?", "fix")
     reading = compose(message, replace(judgement, intent_certainty=certainty), pytest.fail, Calibration({}, 0.8))
     assert (reading.confidence, reading.needs_review) == (0.5, reviewed)
 

@@ -12,8 +12,10 @@ CORPUS = {
     "03-12/03-13": "next Friday|a week on Friday|Friday week|Friday of next week|a week from Friday",
     "03-08/03-13": "next week|w/c 8 March|the week of March 10|March 8-12|8–12 March|8th to 12th March"
     "|Mon-Fri next week|the second week of March|any day next week|from Monday 8 March through Friday 12 March",
+    "03-15/03-17": "early during the week beginning March 15",
+    "04-06 16:30": "4-6 at 4:30",
     "03-15/03-20": "the week after next|in a fortnight|week commencing the 15th",
-    "03-02 09:15/03-06": "this week|through Friday|by Friday|until Friday inclusive",
+    "03-02 09:15/03-06": "this week|through Friday|by Friday|until Friday inclusive|before the end of the week",
     "03-02 09:15/03-05": "until Friday|before Friday|till Fri",
     "03-03/03-06": "later this week|the rest of the week|the next few days|Wednesday to Friday",
     "03-03/03-05": "the next couple of days|the next day or two",

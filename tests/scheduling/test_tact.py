@@ -164,7 +164,7 @@ def test_a_question_says_what_would_help(ann, bob, reply, asked):
 
 
 def test_a_first_request_that_reads_like_a_move_gets_options(ann, bob):
-    ann.sends(REQUEST, to=[bob], intent="move", review=Doubt("intent", "Perhaps."))
+    ann.sends(f"{REQUEST} Sorry for the short notice.", to=[bob], intent="move", review=Doubt("intent", "Perhaps."))
     assert len(bob.last.options) == 3
 
 

@@ -15,6 +15,8 @@ _CLOCK_MARKS = words("am pm o'clock noon h ish")
 _LIST_MARKS = words(", and or the / of")
 _RANKED = words("floor fl street st ave avenue grade place party round time edition anniversary annual birthday")
 _BEFORE_THAT = words("on for by of do until about or before after free away out off")
+_OWNERS = words("my his our your their")
+_PREDICATES = words("is looks works")
 _LONGEST_LIST = 16  # tokens
 
 
@@ -26,7 +28,8 @@ def _month_first(month: int, day: int, year: int | None = None) -> Date | None:
     return _date(day, month, year)
 
 
-def _either(first: int, second: int, year: int | None = None) -> Date | None:
+def either_order(first: int, second: int, year: int | None = None) -> Date | None:
+    """The date in two numbers, of which either may be the month."""
     if 1 <= first <= 12 and 1 <= second <= 12:
         return Date(second, first, year, either_order=first != second)
     return _date(second, first, year) or _date(first, second, year)
@@ -36,7 +39,7 @@ def _pair(text: str, year: int | None = None) -> Date | None:
     first, second = re.split("[/.]", text)
     if "." in text:
         return _date(int(first), int(second), year)
-    return _either(int(first), int(second), year) if text != "24/7" else None
+    return either_order(int(first), int(second), year) if text != "24/7" else None
 
 
 def _triple(text: str) -> Date | None:
@@ -45,7 +48,7 @@ def _triple(text: str) -> Date | None:
         return _date(int(third), int(second), int(first)) if int(first) in YEARS else None
     if len(third) not in (2, 4) or full_year(third) not in YEARS:
         return None
-    return _either(int(first), int(second), full_year(third))
+    return either_order(int(first), int(second), full_year(third))
 
 
 def _is_day(tokens: Tokens, start: int, end: int) -> bool:
@@ -97,7 +100,7 @@ def _is_dotted_date(tokens: Tokens, start: int, end: int) -> bool:
 
 def _is_lone_ordinal(tokens: Tokens, start: int, end: int) -> bool:
     after = tokens.word(end)
-    if after in _RANKED or after in UNITS:
+    if after in _RANKED or after in UNITS or (tokens.word(start - 1) in _OWNERS and after not in _PREDICATES):
         return False
     if after == "of":
         return tokens.word(end + 2) == "month" or ORDINAL_DIGITS.get(tokens.keys[end - 1], 0) > 3

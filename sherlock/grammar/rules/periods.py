@@ -121,6 +121,15 @@ def _shifts(tokens: Tokens, start: int, end: int) -> bool:
     return not dated and tokens.word(end) not in ("this", "today", "tomorrow", "tonight", "next")
 
 
+def _runs_from_now(tokens: Tokens, start: int, end: int) -> bool:
+    """Whether "in the next week or so" is meant, and not "next week or so"."""
+    return (
+        tokens.word(start) == "the"
+        or tokens.word(end - 1) != "so"
+        or tokens.word(start - 1) in ("in", "within", "over")
+    )
+
+
 def _is_whole(tokens: Tokens, start: int, end: int) -> bool:
     return tokens.word(end) != "of"
 
@@ -188,7 +197,13 @@ RULES = (
         _beside,
     ),
     Rule("whole", "the next few days", "the? next|coming|upcoming|following <counted>", lambda n: Stretch(n, 1)),
-    Rule("whole", "the next day or two", "the? next <unit> or two|so", lambda u: Stretch(Duration(2, u, True), 1)),
+    Rule(
+        "whole",
+        "the next day or two",
+        "the? next <unit> or two|so",
+        lambda u: Stretch(Duration(2, u, True), 1),
+        _runs_from_now,
+    ),
     Rule("whole", "the coming weeks", "the? next|coming|upcoming <units>", lambda u: Stretch(Duration(3, u, True), 1)),
     Rule("whole", "two coming weeks", "<number> next|coming|upcoming <units>", lambda *n: Stretch(Duration(*n), 1)),
     Rule("whole", "two past weeks", "<number> last|past|previous <units>", lambda *n: Stretch(Duration(*n), -1)),
@@ -207,7 +222,7 @@ RULES = (
         lambda end, n, of: _nth(1 if end == "first" else None, n.unit, of, max(int(n.amount), 1)),
     ),
     Rule("period", "whole period", "<whole>"),
-    Rule("period", "early next week", f"the? {_SHADE} -|in|on? in? <whole>", _part),
+    Rule("period", "early next week", f"the? {_SHADE} -|in|on|during? in? <whole>", _part),
     Rule("period", "the end of May", "the? {start|beginning|middle|end} of? <whole>", _part),
     Rule(
         "period",

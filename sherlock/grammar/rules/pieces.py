@@ -178,6 +178,7 @@ RULES = (
     Rule("piece", "bare time", "<time>", guard=ends_freely),
     Rule("piece", "starting at", "starting|beginning|commencing at <time>", guard=counts_nothing),
     Rule("piece", "span", "<span>"),
+    Rule("piece", "before the end of", "before the? end of <whole>", lambda of: _by(Part("late", of))),
     Rule("piece", "bound", "<relation> <limit>", Bound, _is_bound),
     Rule("piece", "until Friday inclusive", "until|through <limit> (? inclusive )?", lambda day: Bound("through", day)),
     Rule("piece", "days inclusive", "<days> (? inclusive )?"),

@@ -4,8 +4,9 @@ from dataclasses import replace
 
 from sherlock.grammar.engine import Rule
 from sherlock.grammar.facets import facet
-from sherlock.grammar.lexicon import words
+from sherlock.grammar.lexicon import MONTHS, words
 from sherlock.grammar.lookalikes import NUMERIC, counts_nothing, ends_freely
+from sherlock.grammar.rules.days import either_order
 from sherlock.grammar.tokens import Tokens
 from sherlock.grammar.tree import (
     AnyOf,
@@ -75,6 +76,15 @@ def _ends_in_month(tokens: Tokens, start: int, end: int) -> bool:
     """Whether the second half of "3-7 May" starts with its day, as it does not in "at 3 - May 7"."""
     numbered = tokens.key(end - 1) in NUMERIC and tokens.key(end - 1) != "####"
     return not numbered and _is_range(tokens, start, end)
+
+
+def _is_dashed_date(tokens: Tokens, start: int, end: int) -> bool:
+    """Whether "11-1" is a date, as it is where a clock time follows: "11-1 at 4:30"."""
+    if tokens.key(end) != "at" or tokens.gap(start + 1) or tokens.gap(start + 2) or tokens.key(start - 1) in MONTHS:
+        return False
+    return tokens.key(end + 1) in ("#:#", "noon") or (
+        tokens.key(end + 1) in NUMERIC and tokens.key(end + 2) in ("am", "pm")
+    )
 
 
 def _hours(start: Node, zone: Zone | None, end: Node) -> Node | None:
@@ -147,6 +157,7 @@ RULES = (
     Rule("hours", "a bracketed zone", f"from? <time> ( <zone> ) {_TO} <time>", _hours),
     Rule("hours", "after one time but before another", "after <time> ,? but|and before|by <time>", Range),
     Rule("hours", "morning/afternoon", "<day_part> / <day_part>", lambda *parts: AnyOf(parts)),
+    Rule("day", "11-1 at 4:30", "<digits> - <digits>", either_order, _is_dashed_date),
     Rule("day_point", "day", "<day>"),
     Rule("day_point", "period", "<period>"),
     Rule("day_point", "Tuesday next week", "<weekday> of? <whole>", _in_week),
