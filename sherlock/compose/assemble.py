@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from sherlock.compose import confidence, meals, review
 from sherlock.compose.confidence import Calibration
+from sherlock.compose.days import ANY_DAY
 from sherlock.compose.draft import Draft, Mention
 from sherlock.compose.interpret import Judge, interpret
 from sherlock.grammar import tree as t
@@ -77,13 +78,15 @@ def _duration(draft: Draft) -> tuple[int, int] | None:
 
 
 def _entities(draft: Draft) -> Iterator[Entity]:
-    """Every candidate, with the value and the role that it has in its context."""
+    """The candidates, each with the value and the role that it has in its context."""
     mentions = {mention.start: mention for mention in draft.mentions if mention.source == "text"}
     if not draft.judgement.expressions:
         return
     calendar, dial, now = draft.context.calendar(), draft.context.dial(), draft.context.now
     for judged in draft.judgement.expressions:
         expression, mention = judged.expression, mentions.get(judged.expression.start)
+        if expression.tree == ANY_DAY:  # Like "anytime", it names no time.
+            continue
         tree = _in_context(mention) if mention else expression.tree
         if mention and (mention.anchor or mention.meridiem):
             value = timex(tree, draft.context_for(mention))

@@ -30,6 +30,8 @@ _OCCUPIED = cue(
     r"(?:is|am|i'm) busy|has blocked (?:his|her|their) calendar",
     then="(?: on| at| during)? $",
 )
+_BUT_KEEP = cue("but(?: please)? (?:keep|leave)", then=" $")
+_CLEAR = re.compile(r" (?:clear|alone)\b(?! for)")
 _FOR_US = cue("for (?:us|you|our|this|the|it)|then|there|nearby|in|near")
 
 
@@ -54,6 +56,8 @@ def taken(words: Wording, first: Expression, end: int, intent: Intent) -> bool:
         return found is not None and not _NEGATION.search(lead, 0, found.start())
     if _HEDGE.search(before) or first.kind == "past":
         return False
+    if _BUT_KEEP.search(lead) and _CLEAR.match(words.after(end)):
+        return True
     if _ABSENT.search(before):
         # "I'm out by 3" tells when another meeting lets go.
         return first.kind != "clock" and not first.text.lower().startswith(("by ", "around "))

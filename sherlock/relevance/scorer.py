@@ -45,7 +45,12 @@ class Scorer:
         """One judgement for each message and its candidates."""
         cut = [tokenise(self._tokenizer, passages(message.subject, message.text, found)) for message, found in messages]
         texts = [tokens for message in cut for tokens in message]
-        dismissed = [gate.dismisses(self._gate, tokens) for tokens in texts]
+        # A reply may lean on its thread, which the gate can't see.
+        dismissed = [
+            gate.dismisses(self._gate, tokens) and not (message.earlier and len(own) == 1)
+            for (message, _), own in zip(messages, cut, strict=True)
+            for tokens in own
+        ]
         run = self._run_on_threads if self._one_core and any(len(own) > LONG_MESSAGE for own in cut) else self._run
         scored = iter(run([tokens for tokens, skip in zip(texts, dismissed, strict=True) if not skip]))
         answers = (gate.nothing(t) if skip else next(scored) for t, skip in zip(texts, dismissed, strict=True))

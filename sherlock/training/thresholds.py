@@ -13,7 +13,7 @@ from sherlock.relevance.features import Floats, Logits, Tokens
 from sherlock.relevance.scorer import role_chances
 from sherlock.training.examples import Example
 
-GATE_LOSS = 0.012  # the share of purposeful passages that the gate may dismiss, by cross-validation
+GATE_LOSS = 0.035  # the share of purposeful passages that the gate may dismiss, by cross-validation
 FEWEST_FOR_A_GATE = 1000
 F1_SLACK = 0.004
 

@@ -21,6 +21,8 @@ from tests.support.marked import judged, read, shown
         ("I don't think {u:Friday} is better than {u:Thursday}.", "propose", "uu"),
         ("I'm free except {a:Thursday} and {a:Friday}.", "propose", "uu"),
         ("I'm open {a:next week} except for {a:Monday}.", "propose", "au"),
+        ("{a:Next week}, but leave {a:Friday} clear.", "propose", "au"),
+        ("{a:Thursday} is likelier, but keep {a:Friday} clear for it too.", "propose", "aa"),
         ("I'm not free except {a:Thursday}.", "propose", "a"),
         ("Could we talk {a:tomorrow}, since I'll be out {a:Thursday}?", "propose", "au"),
         ("{a:Tomorrow} is fine. I am out of town Thursday.", "propose", "au"),
