@@ -93,6 +93,8 @@ class _Answer:
         if mention.clocked:
             _become(mention, [o for o in options if o.dates == mention.dates and self._same_time(mention, o)])
             return
+        if isinstance(mention.tree, t.DayPart) and mention.tree.habitual:
+            return  # "An afternoon" sets a term; it chooses nothing.
         around = draft.words.before(mention.start) + mention.text.lower() + draft.words.after(mention.end)
         if not _OTHER_TIMES.search(around) and (mention.time or len(mention.dates) == 1):
             held = [option for option in options if option.time and set(option.dates) <= set(mention.dates)]

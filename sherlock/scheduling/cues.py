@@ -28,6 +28,7 @@ CHANGES = re.compile(r"\b(?:cancel|call (?:it|this) off|scrap|reschedul|postpon|
 EARLIER = re.compile(r"\b(?:earlier|sooner|(?:bring|pull) (?:\w+ ){1,2}(?:forward|in)|move (?:\w+ ){1,2}up)\b", re.I)
 MOVES = re.compile(rf"{_UNDENIED}\b(?:(?:move|push|shift|bump) (?:it|this)|reschedule)\b", re.I)
 RESIZES = re.compile(r"\b(?:make it|extend|we(?:'ll| will| may| might)? need|only have|enough)\b", re.I)
+KIND_OF_TIME = re.compile(r"an? (?:morning|afternoon|evening)|(?:morning|afternoon|evening)s", re.I)
 QUESTION_END = re.compile(r"[^.!?\n]*\?")
 PICKS = re.compile(
     r"\b(?:option|meant|(?:first|second|third|last) one)\b|^\W*\d(?:(?: please)?\W*$|,| or\b| works)", re.I | re.M

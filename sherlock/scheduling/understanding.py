@@ -171,9 +171,11 @@ def _whole_day(window: Window) -> Window:
 
 
 def _sounds_out(text: str, reading: Reading) -> bool:
-    """Whether the times on offer stand in a question."""
+    """Whether the times on offer stand in a question, or are only a kind of time ("mornings", "an afternoon")."""
     offered = [entity for entity in reading.entities if entity.role == "available"]
-    return bool(offered) and all(cues.QUESTION_END.match(text, entity.end) for entity in offered)
+    return bool(offered) and all(
+        cues.QUESTION_END.match(text, e.end) or cues.KIND_OF_TIME.fullmatch(e.text) for e in offered
+    )
 
 
 def _words(reading: Reading, role: Role) -> list[str]:
