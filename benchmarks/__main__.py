@@ -35,7 +35,7 @@ def main(data: Path, sections: tuple[str, ...], posted: int, stored: int) -> Non
     for name in sections or SECTIONS:
         click.secho(name, bold=True)
         for label, figure in SECTIONS[name](Setup(data, posted, stored)):
-            click.echo(f"  {label:48}{figure}")
+            click.echo(f"  {label:50} {figure}")
 
 
 if __name__ == "__main__":
