@@ -1,4 +1,15 @@
+import pytest
 from hypothesis import settings
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")
+
+
+@pytest.fixture
+def ann(office):
+    return office.user("Ann Lee <ann@acme.example>")
+
+
+@pytest.fixture
+def bob(office):
+    return office.guest("Bob Ray <bob@example.org>")

@@ -20,16 +20,6 @@ def office(tmp_path):
 
 
 @pytest.fixture
-def ann(office):
-    return office.user("Ann Lee <ann@acme.example>")
-
-
-@pytest.fixture
-def bob(office):
-    return office.guest("Bob Ray <bob@example.org>")
-
-
-@pytest.fixture
 def app(office):
     return create_app(office.service)
 

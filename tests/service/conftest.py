@@ -9,13 +9,12 @@ from sherlock.service.context import open_service
 from sherlock.settings import Settings
 from sherlock.storage import users
 from tests.support import backends
-from tests.support.service import ASSISTANT, AUTHSERV_ID, ORGANIZER, outside_scheduler
+from tests.support.service import ASSISTANT, AUTHSERV_ID, ORGANIZER, outside_scheduler, plain_environment
 
 
 @pytest.fixture(autouse=True)
 def own_environment(tmp_path):
-    kept = {name: value for name, value in os.environ.items() if not name.startswith("SHERLOCK_")}
-    with mock.patch.dict(os.environ, kept | {"SHERLOCK_DATA_DIR": str(tmp_path / "data")}, clear=True):
+    with mock.patch.dict(os.environ, plain_environment() | {"SHERLOCK_DATA_DIR": str(tmp_path / "data")}, clear=True):
         yield
 
 

@@ -87,7 +87,7 @@ from sherlock.storage.calendars import BuiltinCalendar
 from sherlock.storage.tables.jobs import jobs
 from sherlock.storage.tables.meetings import meetings
 from tests.support import marked
-from tests.support.service import ASSISTANT, AUTHSERV_ID, work
+from tests.support.service import ASSISTANT, AUTHSERV_ID, plain_environment, work
 
 
 class Letter:
@@ -245,8 +245,7 @@ class Office:
 
     def connect(self):
         """Stand in for the mail server."""
-        outside = {name: value for name, value in os.environ.items() if not name.startswith("SHERLOCK_")}
-        self.exits.enter_context(mock.patch.dict(os.environ, outside, clear=True))
+        self.exits.enter_context(mock.patch.dict(os.environ, plain_environment(), clear=True))
         self.exits.enter_context(mock.patch("sherlock.service.send.open_transport", lambda _: self))
 
     def post(self, message):

@@ -51,6 +51,11 @@ def work(service, *only):
         runner.drain(due[0])
 
 
+def plain_environment():
+    """The environment without the developer's own Sherlock settings."""
+    return {name: value for name, value in os.environ.items() if not name.startswith("SHERLOCK_")}
+
+
 class Deployment:
     """The `sherlock` command on one data folder and port. Settings are given in lower case, without the prefix."""
 
@@ -59,7 +64,7 @@ class Deployment:
         self.url = f"http://127.0.0.1:{self.port}"
         self.data_dir, self.log = folder / "data", folder / "service.log"
         base = {"data_dir": self.data_dir, "address": ASSISTANT, "authserv_id": AUTHSERV_ID, "port": self.port}
-        self.env = {name: value for name, value in os.environ.items() if not name.startswith("SHERLOCK_")}
+        self.env = plain_environment()
         self.env |= {f"SHERLOCK_{name.upper()}": str(value) for name, value in (base | settings).items()}
         self.processes = []
 
