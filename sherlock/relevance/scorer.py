@@ -47,7 +47,7 @@ class Scorer:
         texts = [tokens for message in cut for tokens in message]
         # A reply may lean on its thread, which the gate can't see.
         dismissed = [
-            gate.dismisses(self._gate, tokens) and not (message.earlier and len(own) == 1)
+            not (message.earlier and len(own) == 1) and gate.dismisses(self._gate, tokens)
             for (message, _), own in zip(messages, cut, strict=True)
             for tokens in own
         ]
