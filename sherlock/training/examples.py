@@ -62,7 +62,7 @@ def examples(record: Record) -> Iterator[Example]:
         if marked and role == "available":
             shades[index] = np.equal(SHADES, shade)
     intent = np.equal(INTENTS, record["intent"]) if labelled else np.full(len(INTENTS), np.nan)
-    cut = passages(message, state, found)
+    cut = passages(replace(message, quoted=marked), state, found)
     # Which passage of a long mail holds an act is not known, only that none holds another.
     done = np.where(np.isin(ACTS, record.get("acts", ())), 1 if len(cut) == 1 else np.nan, 0 if turn else np.nan)
     for passage in cut:

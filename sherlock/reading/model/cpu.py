@@ -9,7 +9,6 @@ from pathlib import Path
 import onnxruntime
 
 from sherlock.reading.model.features import Chances, Tokens, batch, split, sureness
-from sherlock.reading.model.passage import OPENER, REPLY
 from sherlock.reading.model.shape import Shape, stage_file
 
 LONG_MESSAGE = 8  # passages
@@ -43,7 +42,7 @@ class OnnxRunner:
             return list(pool.map(self._passage, texts))
 
     def _passage(self, tokens: Tokens) -> Chances:
-        least = 0.0 if tokens.passage.state in (OPENER, REPLY) else SURE_OF_A_TURN
+        least = SURE_OF_A_TURN if tokens.passage.turn else 0.0
         for number, chances in enumerate(self.answers(tokens)):
             if number < len(self._exits) and sureness(tokens, chances) >= max(self._exits[number], least):
                 break

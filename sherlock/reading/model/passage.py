@@ -1,7 +1,8 @@
 """Cuts a message into what the network reads: a heading for its state, and its words.
 
-Mail to the assistant is read whole. Of other long mail only the words around each candidate are read, which is nearly
-as accurate and several times faster. Passages also hide how a mail client wrapped, spaced and punctuated the text.
+A turn, which is mail to the assistant or quoted to it, is read whole. Of other long mail only the words around each
+candidate are read, which is nearly as accurate and several times faster. Passages also hide how a mail client wrapped,
+spaced and punctuated the text.
 """
 
 import re
@@ -14,7 +15,7 @@ from typing import Protocol
 from sherlock.mail.limits import enforce
 from sherlock.message import Message
 
-WHOLE, WHOLE_TURN = 45, 600  # words that are never cut: of a short message, and of mail to the assistant
+WHOLE, WHOLE_TURN = 45, 600  # words that are never cut: of a short message, and of a turn
 OPENING, BEFORE, AFTER, AROUND_CUE = 10, 14, 8, 5  # words kept
 SUBJECT_WORDS = 10
 LONGEST_WORD = 18  # characters
@@ -65,6 +66,7 @@ class Passage:
     text: str
     sites: tuple[Site, ...]
     origins: Sequence[tuple[int, int, int, int]] = ()
+    turn: bool = False
 
     def source(self, left: int, right: int) -> tuple[int, int] | None:
         """The message's offsets for these of the passage. A word that was shortened counts whole."""
@@ -97,10 +99,11 @@ def passages(message: Message, state: str, candidates: Sequence[Candidate]) -> l
     places = [(bisect_right(starts, c.start) - 1, bisect_left(starts, c.end) - 1) for c in candidates]
     inside = {word for first, last in places for word in range(first, last + 1)}
     stateless = state in (OPENER, REPLY)
+    turn = message.quoted or not stateless
     subject = message.subject.translate(_PLAIN).split()[:SUBJECT_WORDS] if stateless else ()
     heading = " ".join([state, *map(_tidy, subject), "|"])
     name = message.conversation.assistant.name.partition(" ")[0] if message.conversation else NAME
-    kept = _kept(text, starts, places, WHOLE if stateless else WHOLE_TURN)
+    kept = _kept(text, starts, places, WHOLE_TURN if turn else WHOLE)
     words = [text[spans[word][0] : spans[word][1]] for word in kept]
     words = [said if word in inside else _tidy(_renamed(said, name)) for word, said in zip(kept, words, strict=True)]
     waiting = sorted(range(len(places)), key=lambda index: (places[index][1], index), reverse=True)
@@ -125,7 +128,7 @@ def passages(message: Message, state: str, candidates: Sequence[Candidate]) -> l
             (first, last), candidate = places[index], candidates[index]
             start = offsets[first] + candidate.start - starts[first] if first in offsets else origins[0][0]
             sites.append(Site(start, offsets[last] + candidate.end - starts[last], candidate.kind, index))
-        found.append(Passage(state, "".join(pieces), tuple(sites), origins))
+        found.append(Passage(state, "".join(pieces), tuple(sites), origins, turn))
     return found
 
 

@@ -10,7 +10,7 @@ from tokenizers import Tokenizer
 
 from sherlock.grammar import Expression
 from sherlock.message import Message
-from sherlock.reading.acts import Kind
+from sherlock.reading.acts import LIKELY, Kind
 from sherlock.reading.judgement import Judged, Judgement, Mark, Pick
 from sherlock.reading.labelled import intent_of
 from sherlock.reading.model.agreement import ranked, reconciled
@@ -61,7 +61,7 @@ class Scorer:
         # A long message does what any of its passages does, and intends what the most purposeful one does.
         likeliest = np.max([answer.acts for answer in answers], 0).tolist()
         acts = {kind: chance for kind, chance in zip(ACTS, likeliest, strict=True) if chance >= FAINT}
-        limits = message.quoted or (message.conversation and any(acts.get(kind, 0.0) >= 0.5 for kind in _LIMITING))
+        limits = message.quoted or (message.conversation and any(acts.get(kind, 0.0) >= LIKELY for kind in _LIMITING))
         judged, picks = [], []
         for index, candidate in enumerate(found):
             chances, shade = rows[index]
@@ -78,7 +78,7 @@ class Scorer:
         intents = min((answer.intent.tolist() for answer in answers), key=lambda chances: chances[0])
         intent = INTENTS[intents.index(max(intents))]
         if message.conversation:
-            intent = intent_of([kind for kind, chance in acts.items() if chance >= 0.5])
+            intent = intent_of([kind for kind, chance in acts.items() if chance >= LIKELY])
         marks = (mark for pair in zip(texts, answers, strict=True) for mark in _marks(message.text, *pair))
         in_order = tuple(sorted(marks, key=lambda mark: mark.start))
         cues = {kind: cue for kind in acts if (cue := _cue(message.text, ACTS.index(kind), texts, answers))}
