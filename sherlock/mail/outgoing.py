@@ -2,20 +2,31 @@
 
 import html
 import re
+import secrets
 from collections.abc import Sequence
 from datetime import UTC, datetime
 from email.header import Header
+from email.headerregistry import HeaderRegistry
 from email.message import EmailMessage
 from email.policy import SMTP
 from email.utils import format_datetime
+from functools import lru_cache
 
 from sherlock.errors import InputError
 from sherlock.event import Event
 from sherlock.mail.headers import Address, checked_address, one_line
 from sherlock.mail.invitations import Method, calendar_of
 
+
+class _Headers(HeaderRegistry):
+    """Every letter has the same few MIME headers, and the library would make a class and a parse for each use."""
+
+    __getitem__ = lru_cache(HeaderRegistry.__getitem__)
+    __call__ = lru_cache(HeaderRegistry.__call__)
+
+
 # Header values are encoded and folded here, once: refolding would decode and obey what a stranger's subject encodes.
-_POLICY = SMTP.clone(refold_source="none", cte_type="7bit")
+_POLICY = SMTP.clone(refold_source="none", cte_type="7bit", header_factory=_Headers())
 _MESSAGE_ID = re.compile(r"<(?!.*=\?)[!-;=?-~]{1,900}>")
 _MOST_REFERENCES = 20
 _LONGEST_SUBJECT = 300
@@ -68,6 +79,7 @@ def build_letter(
         calendar = calendar_of(event, method, date).to_ical()
         params = {"method": method, "charset": "utf-8"}
         letter.add_alternative(calendar, maintype="text", subtype="calendar", params=params)
+    letter.set_boundary(secrets.token_hex(16))  # The library compiles a pattern for each one that it makes up.
     return letter.as_string().encode()
 
 
