@@ -10,14 +10,15 @@ from zoneinfo import ZoneInfo
 from benchmarks.service_load import SENDERS, Running, running
 from benchmarks.timing import Rows, Setup
 from sherlock.event import Event
-from sherlock.storage import users
-from sherlock.storage.calendars import BuiltinCalendar
+from sherlock.storage import calendars, users
+from sherlock.storage.tables.calendars import calendar_events
 from tests.support.loopback import eventually
 from tests.support.office import Letter
 from tests.support.service import mail
 
 ORGANIZERS, MEETINGS_EACH, EVENTS = 20, 10, 2_000
 ZONE = ZoneInfo("America/New_York")
+LENGTH = timedelta(minutes=30)
 PICK = "The first one works for me, thanks."
 
 
@@ -52,13 +53,12 @@ def _negotiations(*, servers: bool) -> Rows:
 
 def _register(run: Running, address: str) -> None:
     """A user with two events a day, for some three years around today."""
+    first = datetime.now(ZONE).replace(hour=10, minute=0, second=0, microsecond=0) - timedelta(EVENTS // 4)
+    starts = (first + timedelta(days=number // 2, hours=4 * (number % 2)) for number in range(EVENTS))
+    events = (Event(f"{address}-{n}", at, at + LENGTH, ZONE.key, "Busy", address) for n, at in enumerate(starts))
     with run.opened.write() as db:
         users.save(db, run.opened.vault, users.User(address, ZONE.key, calendar="builtin"))
-    calendar = BuiltinCalendar(run.opened.database, address, ZONE.key)
-    first = datetime.now(ZONE).replace(hour=10, minute=0, second=0, microsecond=0) - timedelta(EVENTS // 4)
-    for number in range(EVENTS):
-        start = first + timedelta(days=number // 2, hours=4 * (number % 2))
-        calendar.put(Event(f"{address}-{number}", start, start + timedelta(minutes=30), ZONE.key, "Busy", address))
+        db.execute(calendar_events.insert(), [calendars.row_of(address, event) for event in events])
 
 
 def _worked_off(run: Running, mails: list[bytes]) -> float:

@@ -3,17 +3,20 @@
 from collections.abc import Sequence
 from typing import Any
 
-from sqlalchemy import Connection, Row, func, select
+from sqlalchemy import Connection, Row, func, or_, select
 
 from sherlock.storage import search
 from sherlock.storage.tables.people import audit
 
-_LINE = func.lower(audit.c.actor + " " + audit.c.action + " " + audit.c.target)
+_TEXTS = audit.c.actor, audit.c.action, audit.c.target
 
 
 def listed(db: Connection, words: str = "", *, before: int | None = None, limit: int) -> Sequence[Row[Any]]:
     """The lines that hold each of the `words`, newest first."""
-    query = select(audit).where(search.holds(_LINE, search.terms(words))).order_by(audit.c.id.desc()).limit(limit)
+    # SQLite's LIKE ignores letter case by itself, and a copy of each text would cost more than the comparison.
+    texts = _TEXTS if db.dialect.name == "sqlite" else [func.lower(text) for text in _TEXTS]
+    found = (or_(*(search.holds(text, [term]) for text in texts)) for term in search.terms(words))
+    query = select(audit).where(*found).order_by(audit.c.id.desc()).limit(limit)
     return db.execute(query if before is None else query.where(audit.c.id < before)).all()
 
 

@@ -1,11 +1,12 @@
 """The built-in calendar: events in the database, and a private feed of them."""
 
 import secrets
-from datetime import datetime, timedelta
+from datetime import datetime
+from typing import Any
 
 import icalendar
 from pydantic import TypeAdapter
-from sqlalchemy import Connection, delete, select
+from sqlalchemy import Connection, bindparam, delete, select, union_all
 
 from sherlock.connectors.busy import occurrences
 from sherlock.connectors.interfaces import Calendar, Entry, Schedule
@@ -18,6 +19,13 @@ from sherlock.vault import Vault, token_digest
 from sherlock.windows import Window, intersect
 
 _EVENT = TypeAdapter(Event)
+_OTHERS = select(events.c.event, events.c.ends_at).where(
+    events.c.owner == bindparam("whose"), events.c.uid != bindparam("own")
+)
+_NEAR = union_all(
+    _OTHERS.where(events.c.ends_at > bindparam("start"), events.c.starts_at < bindparam("end")),
+    _OTHERS.where(events.c.ends_at.is_(None)),
+).order_by("ends_at")
 
 
 class BuiltinCalendar(Calendar):
@@ -27,26 +35,18 @@ class BuiltinCalendar(Calendar):
         self.database, self.owner, self.timezone = database, owner.lower(), timezone
 
     def schedule(self, start: datetime, end: datetime, ignoring: str | None = None) -> Schedule:
-        within, others = Window(start, end), (events.c.owner == self.owner) & (events.c.uid != (ignoring or ""))
+        within = Window(start, end)
         with self.database.read() as db:
-            # The stored start is local time, and no zone is two days from another.
-            begun = events.c.event["start"].as_string() < (end + timedelta(days=2)).isoformat()
-            coming = ((events.c.ends_at > start) & begun) | events.c.ends_at.is_(None)
-            stored = db.scalars(select(events.c.event).where(others, coming)).all()
+            stored = db.scalars(_NEAR, {"whose": self.owner, "own": ignoring or "", "start": start, "end": end}).all()
         firm = [event for event in stored if not (event.get("tentative") or event.get("free"))]
         single, series = [Window.from_json(e) for e in firm if not e["rrule"]], [e for e in firm if e["rrule"]]
         repeated = (window for event in series for window in occurrences(_EVENT.validate_python(event), within))
         return Schedule(intersect([*single, *repeated], [within]))
 
     def put(self, event: Event) -> Entry:
-        row = {
-            "ends_at": None if event.rrule else event.end,
-            "changed_at": now(),
-            "event": _EVENT.dump_python(event, mode="json"),
-        }
         with self.database.write() as db:
-            insert = upsert(db, events).values(owner=self.owner, uid=event.uid, **row)
-            db.execute(insert.on_conflict_do_update(index_elements=["owner", "uid"], set_=row))
+            row = row_of(self.owner, event)
+            db.execute(upsert(db, events).on_conflict_do_update(index_elements=["owner", "uid"], set_=row), row)
         return Entry(event.window)
 
     def cancel(self, uid: str) -> None:
@@ -60,6 +60,18 @@ class BuiltinCalendar(Calendar):
 
     def check(self) -> str:
         return f"{self.owner} uses the built-in calendar."
+
+
+def row_of(owner: str, event: Event) -> dict[str, Any]:
+    """An event's row of `calendar_events`."""
+    return {
+        "owner": owner,
+        "uid": event.uid,
+        "starts_at": None if event.rrule else event.start,
+        "ends_at": None if event.rrule else event.end,
+        "changed_at": now(),
+        "event": _EVENT.dump_python(event, mode="json"),
+    }
 
 
 def feed_token(db: Connection, vault: Vault, owner: str, *, renew: bool = False) -> str:

@@ -7,7 +7,7 @@ from collections import defaultdict
 from collections.abc import Collection, Sequence
 from typing import Any
 
-from sqlalchemy import Connection, Row, Select, Table, delete, func, insert, select, union_all
+from sqlalchemy import Connection, Row, Select, Table, bindparam, delete, func, insert, select, union_all
 
 from sherlock.errors import TransientError
 from sherlock.storage.database import lock
@@ -15,13 +15,28 @@ from sherlock.storage.tables.claims import claims, holds
 from sherlock.windows import Window
 
 
+def _others(table: Table) -> Select[Any]:
+    return select(*(column for column in table.c if column is not table.c.meeting_id)).where(
+        table.c.email.in_(bindparam("emails", expanding=True)),
+        table.c.ends_at > bindparam("start"),
+        table.c.starts_at < bindparam("end"),
+        table.c.meeting_id != bindparam("meeting"),
+    )
+
+
+_TAKEN = _others(claims)
+_AWAY = _TAKEN.where(claims.c.in_person)
+_BOTH = union_all(_others(holds), _TAKEN).subquery()
+_CONTESTED = select(_BOTH, func.count().label("meetings")).group_by(*_BOTH.c)
+_CLEAR = {table: delete(table).where(table.c.meeting_id == bindparam("meeting")) for table in (claims, holds)}
+
+
 def taken(
     db: Connection, emails: Collection[str], within: Window, apart_from: str, *, in_person: bool = False
 ) -> dict[str, list[Window]]:
     """Each person's times that meetings other than `apart_from` have claimed, or only those `in_person`."""
-    query = _others(claims, emails, within, apart_from)
     found = defaultdict(list)
-    for row in db.execute(query.where(claims.c.in_person) if in_person else query):
+    for row in db.execute(_AWAY if in_person else _TAKEN, _asking(emails, within, apart_from)):
         found[row.email].append(Window(row.starts_at, row.ends_at))
     return found
 
@@ -33,8 +48,7 @@ def contested(
 
     It is one statement, so a hold that becomes a claim meanwhile is not missed.
     """
-    both = union_all(*(_others(table, emails, within, apart_from) for table in (holds, claims))).subquery()
-    return db.execute(select(both, func.count().label("meetings")).group_by(*both.c)).all()
+    return db.execute(_CONTESTED, _asking(emails, within, apart_from)).all()
 
 
 def of_person(db: Connection, email: str, within: Window) -> list[tuple[str, Window]]:
@@ -65,19 +79,14 @@ def hold(
     _replace(db, holds, meeting_id, emails, windows, in_person)
 
 
-def _others(table: Table, emails: Collection[str], within: Window, apart_from: str) -> Select[Any]:
-    return select(*(column for column in table.c if column is not table.c.meeting_id)).where(
-        table.c.email.in_(emails),
-        table.c.ends_at > within.start,
-        table.c.starts_at < within.end,
-        table.c.meeting_id != apart_from,
-    )
+def _asking(emails: Collection[str], within: Window, apart_from: str) -> dict[str, object]:
+    return {"emails": list(emails), "start": within.start, "end": within.end, "meeting": apart_from}
 
 
 def _replace(
     db: Connection, table: Table, meeting_id: str, emails: Collection[str], windows: Sequence[Window], in_person: bool
 ) -> None:
-    db.execute(delete(table).where(table.c.meeting_id == meeting_id))
+    db.execute(_CLEAR[table], {"meeting": meeting_id})
     same = {"meeting_id": meeting_id, "in_person": in_person}
     if rows := [same | {"email": email, "starts_at": w.start, "ends_at": w.end} for email in emails for w in windows]:
         db.execute(insert(table), rows)

@@ -13,9 +13,8 @@ from sherlock.storage.tables import meetings as tables
 RECENT = 2000
 
 _MEETING = tables.meetings.c
-_SUMMARIES = select(*(column for column in _MEETING if column.name not in ("key", "revision", "state"))).where(
-    _MEETING.version > 0
-)
+_SUMMARIES = select(*(column for column in _MEETING if column.name not in ("key", "revision", "state")))
+_PUBLISHED = _MEETING.version > 0
 
 
 def meetings(
@@ -44,12 +43,12 @@ def meetings(
         query = query.where(_MEETING.id < storable(before))
     if sought := terms(search or ""):
         return _search(db, query, sought, limit)
-    return db.execute(query).all()
+    return db.execute(query.where(_PUBLISHED)).all()
 
 
 def meeting(db: Connection, meeting_id: str) -> Row[Any] | None:
     """One meeting, as `meetings` lists it."""
-    return db.execute(_SUMMARIES.where(_MEETING.id == storable(meeting_id))).first()
+    return db.execute(_SUMMARIES.where(_PUBLISHED, _MEETING.id == storable(meeting_id))).first()
 
 
 def unsettled(db: Connection, organizer: str) -> Sequence[Row[Any, Any, Any]]:
@@ -80,6 +79,7 @@ def timeline(db: Connection, meeting_id: str) -> Sequence[Row[Any]]:
 def _search(db: Connection, query: Select[Any], sought: Sequence[str], limit: int) -> Sequence[Row[Any]]:
     """A common word fills the page from the newest few meetings, and a rare one is cheap to look up in the index."""
     edge = db.scalar(query.with_only_columns(_MEETING.id).offset(RECENT).limit(1)) or ""
+    query = query.where(_PUBLISHED)  # Without this, an index alone gives the edge.
     words = select(tables.meeting_words.c.words).where(tables.meeting_words.c.meeting_id == _MEETING.id)
     found = db.execute(query.where(_MEETING.id > edge, holds(words.scalar_subquery(), sought))).all()
     if len(found) == limit or not edge:

@@ -53,7 +53,7 @@ def words_of(state: Mapping[str, Any]) -> str:
 
 def row_of(meeting_id: str, words: str) -> dict[str, str]:
     """A meeting's row of `meeting_words`."""
-    return {"meeting_id": meeting_id, "words": words, "grams": " ".join(_grams([words], (1, 2, 3)))}
+    return {"meeting_id": meeting_id, "words": words, "grams": " ".join(_grams(words))}
 
 
 def index(db: Connection, meeting_id: str, state: Mapping[str, Any]) -> None:
@@ -66,7 +66,7 @@ def index(db: Connection, meeting_id: str, state: Mapping[str, Any]) -> None:
 def indexed(db: Connection, wanted: Sequence[str]) -> Select[str]:
     """The ids of all meetings that hold every term. It costs as much as there are matches."""
     query = select(meeting_words.c.meeting_id).where(holds(meeting_words.c.words, wanted))
-    if grams := _grams(wanted, (3,)):
+    if grams := _tiles(wanted):
         if db.dialect.name == "postgresql":
             query = query.where(text("string_to_array(grams, ' ') @> CAST(:grams AS text[])").bindparams(grams=grams))
         else:
@@ -81,7 +81,13 @@ def compact(db: Connection) -> None:
         db.exec_driver_sql(f"INSERT INTO {GRAMS_INDEX} ({GRAMS_INDEX}) VALUES ('optimize')")
 
 
-def _grams(texts: Iterable[str], sizes: Sequence[int]) -> list[str]:
-    """The parts of those sizes. A run that is shorter stands for itself."""
-    runs = {run for text in texts for run in _RUN.findall(text)}
-    return sorted({run[at : at + size] for run in runs for size in sizes for at in range(max(len(run) - size, 0) + 1)})
+def _grams(words: str) -> list[str]:
+    """Every part of up to three letters or digits."""
+    runs = set(_RUN.findall(words))
+    return sorted({run[at : at + size] for run in runs for size in (1, 2, 3) for at in range(len(run))})
+
+
+def _tiles(wanted: Iterable[str]) -> list[str]:
+    """The fewest parts that cover the terms. Each costs a look-up, and overlapping ones would rule out little more."""
+    runs = {run for term in wanted for run in _RUN.findall(term)}
+    return sorted({run[: at + 3][-3:] for run in runs for at in range(0, len(run), 3)})

@@ -3,15 +3,17 @@
 from datetime import datetime
 from typing import Any
 
-from sqlalchemy import Connection, delete, select
+from sqlalchemy import Connection, bindparam, delete, select
 
 from sherlock.storage.database import insert_new, upsert
 from sherlock.storage.tables.state import connector_state, counters, replay_tokens
 
+_GET = select(connector_state.c.value).where(connector_state.c.name == bindparam("name"))
+
 
 def get(db: Connection, name: str) -> Any:
     """The JSON value stored under `name`, or None."""
-    return db.scalar(select(connector_state.c.value).where(connector_state.c.name == name))
+    return db.scalar(_GET, {"name": name})
 
 
 def put(db: Connection, name: str, value: Any) -> None:

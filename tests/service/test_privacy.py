@@ -11,6 +11,7 @@ from sherlock.service.logs import DiscreetFormatter
 from sherlock.service.sweep import purge
 from sherlock.storage import lists, queue, users
 from sherlock.storage.tables import metadata
+from sherlock.storage.tables.jobs import WORDS_INDEX
 from sherlock.storage.tables.meetings import GRAMS_INDEX
 from tests.support.service import GUEST, ORGANIZER, mail, work
 from tests.support.stored import everything_stored
@@ -25,7 +26,7 @@ def converse(service):
 
 def test_the_migrations_build_the_tables_that_the_code_uses(service):
     with service.read() as db:
-        described = {"include_name": lambda name, *_: not (name or "").startswith(GRAMS_INDEX)}
+        described = {"include_name": lambda name, *_: not (name or "").startswith((GRAMS_INDEX, WORDS_INDEX))}
         assert compare_metadata(MigrationContext.configure(db, opts=described), metadata) == []
 
 

@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from alembic import command
 from alembic.config import Config
@@ -7,14 +9,16 @@ from sherlock.errors import InputError
 from sherlock.scheduling.meeting import Parent, Person
 from sherlock.service.context import open_service
 from sherlock.service.erasure import erase
+from sherlock.service.intake import accept
 from sherlock.service.meeting_store import new_meeting, store_meeting
 from sherlock.settings import Settings
-from sherlock.storage import lists, queue
+from sherlock.storage import admins, audit, lists, queue
 from sherlock.storage.database import now
 from sherlock.storage.search import LONGEST_SEARCH
 from sherlock.storage.tables import metadata
 from sherlock.storage.users import User
-from tests.support.service import ORGANIZER, mail
+from tests.support.service import ORGANIZER, mail, work
+from tests.support.stored import everything_stored
 
 MEETINGS = {
     "Équipe Q3 launch": ("Dana Whitfield", "dana+work@example.org"),
@@ -84,6 +88,23 @@ def test_the_search_follows_changes_and_erasure(service, stored):
     assert (found(service, "zoe"), found(service, "ray"), found(service, "party")) == ([TEAM], [], [PARTY])
     erase(service, ORGANIZER, "test")
     assert found(service, "launch") == []
+
+
+def test_each_word_may_be_in_any_part_of_an_audit_line(service):
+    with service.write() as db:
+        admins.record(db, "Root", "retry", "Job 7: 100% from Bob@example.org")
+        admins.record(db, "root", "discard", "job 8")
+        wanted = {"ROOT": ["discard", "retry"], "bob@ RETR oo": ["retry"], "%": ["retry"], "discard bob": []}
+        assert {words: [line.action for line in audit.listed(db, words, limit=9)] for words in wanted} == wanted
+
+
+def test_erasure_leaves_nothing_of_what_the_queue_is_searched_by(service):
+    accept(service, mail(sender="quillon@example.org", dmarc="fail", Subject="Zanzibar"), "test")
+    work(service)
+    with service.read() as db:
+        assert len(queue.matching(db, search="zanzibar")) == 1
+    erase(service, "quillon@example.org", "test")
+    assert not re.search(b"quillon|zanzibar", everything_stored(service).lower())
 
 
 def test_data_of_the_first_format_is_found_and_restored_after_the_migration(database, monkeypatch):

@@ -6,7 +6,7 @@ meeting about "Budget" between Ann and Bob, who was offered March 8 at 9, March 
 
 import json
 from collections import defaultdict
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 from email.message import EmailMessage
 from pathlib import Path
 
@@ -17,8 +17,10 @@ from alembic.config import Config
 from sherlock import storage
 from sherlock.service import readings
 from sherlock.service.meeting_store import load_meeting
+from sherlock.storage.calendars import BuiltinCalendar
 from sherlock.storage.database import Database
 from sherlock.storage.tables.mail import messages
+from sherlock.windows import Window
 from tests.support.office import Office
 from tests.support.service import ASSISTANT
 
@@ -123,6 +125,21 @@ def test_every_meeting_opens_whole_and_goes_on(tmp_path, database):
         assert len(office.queue) == 1
         office.release()
         assert (len(office.guest("bob@held.example").last.options), office.queue) == (3, [])
+
+
+def test_events_in_the_built_in_calendar_stay_busy(tmp_path, database, monkeypatch):
+    old = ROWS["calendar_events"][0]
+    local = {"start": "2027-03-10T01:00:00+09:00", "end": "2027-03-10T01:30:00+09:00"}
+    rows = [old, old | {"owner": "ken@example.com", "event": old["event"] | local}]
+    monkeypatch.setitem(ROWS, "calendar_events", rows)
+    restore(tmp_path / "data", database.get("database_url"))
+    stored = Database(database.get("database_url") or f"sqlite:///{tmp_path}/data/sherlock.db")
+    stored.migrate()
+    start, minute = datetime(2027, 3, 9, 16, tzinfo=UTC), timedelta(minutes=1)
+    for row in rows:
+        calendar = BuiltinCalendar(stored, row["owner"], "UTC")
+        assert calendar.schedule(start - minute, start + minute).busy == (Window(start, start + minute),)
+    stored.engine.dispose()
 
 
 def _without(value, *names):

@@ -1,6 +1,6 @@
 """The built-in calendar."""
 
-from sqlalchemy import Column, Table, Text
+from sqlalchemy import Column, Index, Table, Text
 
 from sherlock.storage.tables.base import Document, Instant, metadata
 
@@ -9,9 +9,11 @@ calendar_events = Table(
     metadata,
     Column("owner", Text, primary_key=True),
     Column("uid", Text, primary_key=True),
-    Column("ends_at", Instant),  # Null for a series.
+    Column("starts_at", Instant),
+    Column("ends_at", Instant),  # Both are null for a series.
     Column("changed_at", Instant, nullable=False),
     Column("event", Document, nullable=False),
+    Index("ix_calendar_events_times", "owner", "ends_at", "starts_at"),
 )
 
 calendar_feeds = Table(

@@ -13,6 +13,8 @@ RESUMED = "resumed_at IS NOT NULL AND state IN ('waiting', 'running')"
 
 NO_TURN = "turn"  # The cause of a job that waits for its turn at a slow server.
 LONGEST_REASON = 600
+# Holds all that the queue's search reads. The migration makes it on SQLite alone, since PostgreSQL limits a key's size.
+WORDS_INDEX = "ix_jobs_stuck_words"
 
 jobs = Table(
     "jobs",
