@@ -10,6 +10,8 @@ from sherlock.reading.references import Reference
 from sherlock.reading.result import Intent, Role
 
 Shade = Literal["plain", "tentative", "fallback"]
+# What a time's own words leave out: that free time begins or ends at it, or that it is told on another clock.
+Trait = Literal["opens", "closes", "abroad"]
 Label = Literal[
     "time", "length", "rhythm", "place", "zone", "their_zone",
     "add", "drop", "optional", "need", "aide", "sub", "for", "like", "who", "about", "count",
@@ -28,6 +30,7 @@ class Judged:
     score: float = 1.0
     certainty: float = 1.0
     shade: Shade = "plain"
+    traits: frozenset[Trait] = frozenset()
 
 
 @dataclass(frozen=True, slots=True)

@@ -8,7 +8,7 @@ from typing import Literal
 from sherlock.grammar import extract
 from sherlock.message import Message
 from sherlock.reading.acts import Kind
-from sherlock.reading.judgement import Judged, Judgement, Label, Mark, Pick, Shade
+from sherlock.reading.judgement import Judged, Judgement, Label, Mark, Pick, Shade, Trait
 from sherlock.reading.references import references
 from sherlock.reading.result import Intent, Role
 
@@ -30,7 +30,7 @@ ROLES: dict[SpanLabel, tuple[Role, Shade]] = {
     "length": ("duration", "plain"),
 }
 
-_MARKED = re.compile(rf"\{{({'|'.join(INLINE)}):([^{{}}]+)\}}")
+_MARKED = re.compile(rf"\{{({'|'.join(INLINE)})([<>]?@?):([^{{}}]+)\}}")
 _INTENTS: tuple[tuple[Intent, set[Kind]], ...] = (
     ("move", {"move"}),
     ("cancel", {"cancel"}),
@@ -50,16 +50,22 @@ class Span:
     start: int
     end: int
     label: SpanLabel
+    traits: frozenset[Trait] = frozenset()
 
 
 def unmarked(marked: str) -> tuple[str, list[Span]]:
     """The text and the spans of "{a:next week} but not {u:Monday}"."""
     text, *rest = _MARKED.split(marked)
     spans = []
-    for label, words, after in zip(rest[::3], rest[1::3], rest[2::3], strict=True):
-        spans.append(Span(len(text), len(text) + len(words), INLINE[label]))
+    for label, signs, words, after in zip(*(rest[field::4] for field in range(4)), strict=True):
+        traits = frozenset(_trait(sign, refused=label == "u") for sign in signs)
+        spans.append(Span(len(text), len(text) + len(words), INLINE[label], traits))
         text += words + after
     return text, spans
+
+
+def _trait(sign: str, *, refused: bool) -> Trait:
+    return "abroad" if sign == "@" else "opens" if (sign == ">") != refused else "closes"
 
 
 def intent_of(kinds: Collection[Kind]) -> Intent:
@@ -77,12 +83,17 @@ def role_of(start: int, end: int, spans: Iterable[Span]) -> tuple[Role, Shade]:
     return ROLES[label] if overlap > 0 else ("irrelevant", "plain")
 
 
+def traits_of(start: int, end: int, spans: Iterable[Span]) -> frozenset[Trait]:
+    """The traits of the labelled words that a candidate touches."""
+    return frozenset(trait for span in spans if start < span.end and span.start < end for trait in span.traits)
+
+
 def judgement_of(
     message: Message, spans: Sequence[Span], kinds: Collection[Kind], intent: Intent | None = None
 ) -> Judgement:
     """What a model that agreed with these labels would say of the message."""
     judged = tuple(
-        Judged(found, role, float(role != "irrelevant"), 1.0, shade)
+        Judged(found, role, float(role != "irrelevant"), 1.0, shade, traits_of(found.start, found.end, spans))
         for found in extract(message.text, message.locale)
         for role, shade in [role_of(found.start, found.end, spans)]
     )

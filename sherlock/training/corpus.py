@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
@@ -26,7 +27,7 @@ def records(paths: Sequence[Path]) -> list[Record]:
         for path in paths
         for file in (sorted(f for pattern in _FOLDER_FILES for f in path.glob(pattern)) if path.is_dir() else [path])
     ]
-    return [record for file in files for record in _read(file)]
+    return [record for file in files for record in _with_traits(list(_read(file)))]
 
 
 def message_of(record: Record) -> Message:
@@ -37,9 +38,15 @@ def message_of(record: Record) -> Message:
 def spans_of(record: Record) -> list[Span]:
     """A record's `marks`, each with a `label`, or else its `entities`, each with a `role`."""
     if "marks" in record:
-        return [Span(mark["start"], mark["end"], mark["label"]) for mark in record["marks"]]
+        return [Span(m["start"], m["end"], m["label"], frozenset(m.get("traits", ()))) for m in record["marks"]]
     relevant = (entity for entity in record.get("entities", ()) if entity["role"] in _LABELS)
     return [Span(entity["start"], entity["end"], _LABELS[entity["role"]]) for entity in relevant]
+
+
+def _with_traits(found: list[Record]) -> list[Record]:
+    """A file's records, noted as `signed` if any has a sign, so that its absence means something."""
+    signed = any(mark.get("traits") for record in found for mark in record.get("marks", ()))
+    return [record | {"signed": signed} for record in found]
 
 
 def _read(file: Path) -> Iterator[Record]:
@@ -63,9 +70,9 @@ def _inline(line: str, name: str) -> Record:
     """`intent | subject | text` or, for a turn, `state | acts | text`. Neither has a date or windows."""
     first, second, marked = (field.strip() for field in line.split("|", 2))
     text, spans = unmarked(marked.replace("\\n", "\n"))
-    if re.search(r"\{\w+:", text):
+    if re.search(r"\{\w+[<>@]*:", text):
         raise ValueError("a mark is not closed, or is of no known kind")
-    record = {"id": name, "text": text, "marks": [{"start": s.start, "end": s.end, "label": s.label} for s in spans]}
+    record = {"id": name, "text": text, "marks": list(map(asdict, spans))}
     if first in INTENTS:
         return record | {"intent": first, "subject": second}
     if not _STATE.fullmatch(first):

@@ -7,18 +7,30 @@ import numpy as np
 
 from sherlock.grammar import Expression
 from sherlock.reading.labelled import Span, label_of, role_of
-from sherlock.reading.model.features import ACTS, INTENTS, LABELS, ROLES, SHADES, Chances, Floats, Tokens, candidates
+from sherlock.reading.model.features import (
+    ACTS,
+    INTENTS,
+    ROLES,
+    SHADES,
+    TAGS,
+    TRAITS,
+    Chances,
+    Floats,
+    Tokens,
+    candidates,
+)
 from sherlock.reading.model.passage import Passage, passages, state_of
 from sherlock.training.corpus import Record, message_of, spans_of
 
-_ALWAYS_MARKED = np.isin(LABELS, ("time", "length"))
+_ALWAYS_MARKED, _SIGNS = np.isin(TAGS, ("time", "length")), np.isin(TAGS, TRAITS)
 
 
 @dataclass(frozen=True, slots=True)
 class Example:
     """The targets have NaN where the labels are silent. `spans` are in the passage's offsets.
 
-    Only a `turn` has acts and every kind of mark; other labelled mail marks times and lengths.
+    Only a `turn` has acts and every kind of mark; other labelled mail marks times and lengths. Only `signed` mail has
+    traits.
     """
 
     passage: Passage
@@ -28,6 +40,7 @@ class Example:
     acts: Floats
     spans: tuple[Span, ...] | None
     turn: bool = False
+    signed: bool = False
 
     def hiding(self, hidden: Sequence[bool]) -> "Example":
         """As if the grammar had missed some candidates, which teaches the tagger to notice when it does."""
@@ -39,12 +52,13 @@ class Example:
 
     def targets(self, tokens: Tokens) -> Chances:
         """What the network should give for the tokenised passage."""
-        tags = np.full((len(tokens.ids), len(LABELS)), np.nan, np.float32)
+        tags = np.full((len(tokens.ids), len(TAGS)), np.nan, np.float32)
         if self.spans is not None:
-            tags[:, _ALWAYS_MARKED | self.turn] = 0
+            tags[:, np.where(_SIGNS, self.signed, _ALWAYS_MARKED | self.turn)] = 0
             starts, ends = np.array(tokens.offsets).T
             for span in self.spans:
-                tags[(span.start < ends) & (starts < span.end), LABELS.index(label_of(span))] = 1
+                for tag in (label_of(span), *span.traits):
+                    tags[(span.start < ends) & (starts < span.end), TAGS.index(tag)] = 1
         return Chances(self.roles, self.shades, self.intent, self.acts, tags)
 
 
@@ -67,6 +81,6 @@ def examples(record: Record) -> Iterator[Example]:
     done = np.where(np.isin(ACTS, record.get("acts", ())), 1 if len(cut) == 1 else np.nan, 0 if turn else np.nan)
     for passage in cut:
         own = [site.index for site in passage.sites]
-        shown = tuple(Span(*at, span.label) for span in spans if (at := passage.shown(span.start, span.end)))
+        shown = tuple(Span(*at, s.label, s.traits) for s in spans if (at := passage.shown(s.start, s.end)))
         targets = roles[own], shades[own], intent.astype(np.float32), done.astype(np.float32)
-        yield Example(passage, *targets, shown if labelled else None, marked)
+        yield Example(passage, *targets, shown if labelled else None, marked, record.get("signed", False))

@@ -8,7 +8,7 @@ from torch import Tensor
 from torch.nn.functional import binary_cross_entropy_with_logits
 from torch.special import entr
 
-from sherlock.reading.model.features import LABELS, Chances, Tokens, batch
+from sherlock.reading.model.features import TAGS, Chances, Tokens, batch
 from sherlock.reading.model.network import Logits, Network
 
 SHADE_WEIGHT, INTENT_WEIGHT, TAG_WEIGHT = 0.7, 0.6, 0.5
@@ -19,7 +19,7 @@ def losses(network: Network, targets: Sequence[Chances], texts: Sequence[Tokens]
     """For each example, the loss to learn from and the last exit's part of it. Both are 0 where all is as wanted."""
     device = network.words.weight.device
     ids, kinds, places = (torch.from_numpy(array).to(device) for array in batch(texts))
-    tags = np.full((*ids.shape, len(LABELS)), np.nan, np.float32)
+    tags = np.full((*ids.shape, len(TAGS)), np.nan, np.float32)
     for row, target in zip(tags, targets, strict=True):
         row[: len(target.tags)] = target.tags
     roles, shades, intent, acts, *_ = zip(*targets, strict=True)

@@ -11,6 +11,7 @@ import os
 import re
 from collections import defaultdict
 from contextlib import ExitStack
+from dataclasses import replace
 from datetime import timedelta
 from difflib import SequenceMatcher
 from email import message_from_bytes, policy
@@ -24,7 +25,7 @@ from sherlock.event import Event
 from sherlock.mail.text import isolate
 from sherlock.reading.assemble import assemble
 from sherlock.reading.confidence import TRUSTING
-from sherlock.reading.labelled import Span, judgement_of, unmarked
+from sherlock.reading.labelled import judgement_of, unmarked
 from sherlock.service import intake, readings
 from sherlock.service.context import open_service
 from sherlock.settings import Settings
@@ -87,7 +88,7 @@ class LabelledReader:
         template = re.sub(r"<[\w.]+>", r"(.+?)", re.escape(unmarked(marked)[0]).replace(r"\.", "."))
         filled = iter(re.fullmatch(template, play.log[-1].partition(": ")[2], re.S).groups())
         text, spans = unmarked(re.sub(r"<[\w.]+>", lambda _: next(filled), marked))
-        counted = [Span(len(_squeezed(text[: s.start])), len(_squeezed(text[: s.end])), s.label) for s in spans]
+        counted = [replace(s, start=len(_squeezed(text[: s.start])), end=len(_squeezed(text[: s.end]))) for s in spans]
         self.written[play.script.id].insert(0, (_squeezed(text), counted, set(kinds) - {"chat"}))
 
     def judge(self, message):
@@ -98,7 +99,7 @@ class LabelledReader:
             blocks = SequenceMatcher(None, written, seen, autojunk=False).get_matching_blocks()
             found = {at + step: places[there + step] for at, there, size in blocks for step in range(size)}
             if len(found) == len(seen) and blocks[0].size >= min(len(seen), 20):
-                kept = [Span(found[s.start], found[s.end - 1] + 1, s.label) for s in spans if s.end - 1 in found]
+                kept = [replace(s, start=found[s.start], end=found[s.end - 1] + 1) for s in spans if s.end - 1 in found]
                 return judgement_of(message, kept, kinds)
         return judgement_of(message, (), ())
 

@@ -13,7 +13,7 @@ from tokenizers import Tokenizer
 from sherlock.grammar import Expression, extract
 from sherlock.message import Message
 from sherlock.reading.acts import Kind
-from sherlock.reading.judgement import Label, Shade
+from sherlock.reading.judgement import Label, Shade, Trait
 from sherlock.reading.model.passage import OPENER, Passage
 from sherlock.reading.references import Reference, references
 from sherlock.reading.result import Intent, Role
@@ -23,6 +23,8 @@ SHADES: tuple[Shade, ...] = get_args(Shade)
 INTENTS: tuple[Intent, ...] = get_args(Intent)
 ACTS: tuple[Kind, ...] = get_args(Kind)
 LABELS: tuple[Label, ...] = get_args(Label)
+TRAITS: tuple[Trait, ...] = get_args(Trait)
+TAGS = (*LABELS, *TRAITS)
 KIND_BUCKETS = 256
 
 Ints = NDArray[np.int64]
@@ -44,7 +46,7 @@ class Chances(NamedTuple):
     shades: Floats  # candidate, shade
     intent: Floats
     acts: Floats
-    tags: Floats  # token, label
+    tags: Floats  # token, tag
     cues: Ints | None = None  # act: the token that speaks most for it
 
 

@@ -14,7 +14,7 @@ from safetensors.torch import load_file, save_file
 from torch import Tensor, nn
 from torch.nn.functional import dropout, gelu
 
-from sherlock.reading.model.features import ACTS, INTENTS, KIND_BUCKETS, LABELS, ROLES, SHADES
+from sherlock.reading.model.features import ACTS, INTENTS, KIND_BUCKETS, ROLES, SHADES, TAGS
 from sherlock.reading.model.shape import Shape, stage_file
 
 HEAD_SIZE = 256
@@ -83,7 +83,7 @@ class Heads(nn.Module):
         self.span, self.whole = Dense(2 * width, HEAD_SIZE), Dense(3 * width, HEAD_SIZE)
         self.roles, self.shades = Dense(HEAD_SIZE, len(ROLES)), Dense(HEAD_SIZE, len(SHADES))
         self.intent, self.acts = Dense(HEAD_SIZE, len(INTENTS)), Dense(HEAD_SIZE, len(ACTS), RARE_LOGIT)
-        self.signs, self.tags = Dense(width, len(ACTS)), Dense(width, len(LABELS), 2 * RARE_LOGIT)
+        self.signs, self.tags = Dense(width, len(ACTS)), Dense(width, len(TAGS), 2 * RARE_LOGIT)
 
     def forward(self, states: Tensor, places: Tensor, present: Tensor | None) -> Logits:
         states = dropout(states, DROPOUT, self.training)
@@ -142,10 +142,11 @@ class Network(nn.Module):
         """From the safetensors or, where a folder has only the int8 weights, from those."""
         network = cls(Shape.load(folder))
         if (folder / WEIGHTS).exists():
-            network.load_state_dict(load_file(folder / WEIGHTS))
+            stored = load_file(folder / WEIGHTS)
         else:
             stored = {name: value for stage in range(len(network.heads)) for name, value in _int8(folder, stage)}
-            network.load_state_dict({name: stored[f"network.{name}"] for name in network.state_dict()})
+        for name, own in network.state_dict().items():
+            own[..., : stored[name].shape[-1]] = stored[name]  # Tags that it never learned stay rare.
         return network.eval()
 
 
@@ -155,4 +156,4 @@ def _int8(folder: Path, stage: int) -> Iterator[tuple[str, Tensor]]:
     for full, value in stored.items():
         if (name := full.removesuffix("_quantized")) != full:
             value = (value - stored[f"{name}_zero_point"]) * stored[f"{name}_scale"]
-        yield name, torch.tensor(value)
+        yield name.removeprefix("network."), torch.tensor(value)

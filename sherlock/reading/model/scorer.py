@@ -11,11 +11,22 @@ from tokenizers import Tokenizer
 from sherlock.grammar import Expression
 from sherlock.message import Message
 from sherlock.reading.acts import LIKELY, Kind
-from sherlock.reading.judgement import Judged, Judgement, Mark, Pick
+from sherlock.reading.judgement import Judged, Judgement, Mark, Pick, Trait
 from sherlock.reading.labelled import intent_of
 from sherlock.reading.model.agreement import ranked, reconciled
 from sherlock.reading.model.devices import runner
-from sherlock.reading.model.features import ACTS, INTENTS, LABELS, ROLES, SHADES, Chances, Tokens, candidates, tokenise
+from sherlock.reading.model.features import (
+    ACTS,
+    INTENTS,
+    LABELS,
+    ROLES,
+    SHADES,
+    TRAITS,
+    Chances,
+    Tokens,
+    candidates,
+    tokenise,
+)
 from sherlock.reading.model.passage import passages, state_of
 from sherlock.reading.model.shape import Shape, Thresholds
 from sherlock.reading.references import Reference
@@ -56,7 +67,13 @@ class Scorer:
         rows = {
             site.index: row
             for tokens, answer in zip(texts, answers, strict=True)
-            for site, *row in zip(tokens.passage.sites, answer.roles.tolist(), answer.shades.argmax(1), strict=True)
+            for site, *row in zip(
+                tokens.passage.sites,
+                answer.roles.tolist(),
+                answer.shades.argmax(1),
+                _traits(tokens, answer),
+                strict=True,
+            )
         }
         # A long message does what any of its passages does, and intends what the most purposeful one does.
         likeliest = np.max([answer.acts for answer in answers], 0).tolist()
@@ -64,7 +81,7 @@ class Scorer:
         limits = message.quoted or (message.conversation and any(acts.get(kind, 0.0) >= LIKELY for kind in _LIMITING))
         judged, picks = [], []
         for index, candidate in enumerate(found):
-            chances, shade = rows[index]
+            chances, shade, traits = rows[index]
             score = 1 - chances[0]
             place = chances.index(max(chances[1:]), 1) if score > self._thresholds.relevance else 0
             if limits and not place and chances[_OUT] >= DOUBTFULLY_OUT:
@@ -72,7 +89,7 @@ class Scorer:
             role = ROLES[place]
             shade = SHADES[shade if role == "available" else 0]
             if isinstance(candidate, Expression):
-                judged.append(Judged(candidate, role, score, chances[place], shade))
+                judged.append(Judged(candidate, role, score, chances[place], shade, traits))
             elif role in ("available", "unavailable"):
                 picks.append(Pick(candidate, role, chances[place], shade))
         intents = min((answer.intent.tolist() for answer in answers), key=lambda chances: chances[0])
@@ -83,6 +100,13 @@ class Scorer:
         in_order = tuple(sorted(marks, key=lambda mark: mark.start))
         cues = {kind: cue for kind in acts if (cue := _cue(message.text, ACTS.index(kind), texts, answers))}
         return Judgement(tuple(judged), intent, intents[INTENTS.index(intent)], acts, tuple(picks), in_order, cues=cues)
+
+
+def _traits(tokens: Tokens, answer: Chances) -> Iterator[frozenset[Trait]]:
+    """Each candidate's traits. They are learned only where a time is sought."""
+    for first, last in tokens.places:
+        chances = answer.tags[first : last + 1, len(LABELS) :].mean(0).tolist() if tokens.passage.turn else ()
+        yield frozenset(trait for trait, chance in zip(TRAITS, chances, strict=False) if chance >= LIKELY)
 
 
 def _cue(text: str, act: int, texts: list[Tokens], answers: list[Chances]) -> tuple[int, int] | None:
@@ -98,7 +122,8 @@ def _cue(text: str, act: int, texts: list[Tokens], answers: list[Chances]) -> tu
 
 def _marks(text: str, tokens: Tokens, answer: Chances) -> Iterator[Mark]:
     """Each run of tokens with one label, as whole words. A time or a length counts only where no candidate is."""
-    labels, chances = answer.tags.argmax(1), answer.tags.max(1)
+    tags = answer.tags[:, : len(LABELS)]
+    labels, chances = tags.argmax(1), tags.max(1)
     tagged = np.flatnonzero(chances > TAGGED).tolist()
     reached = 0
     for (_, number), members in groupby(enumerate(tagged), lambda pair: (pair[1] - pair[0], labels[pair[1]])):
