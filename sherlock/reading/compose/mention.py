@@ -7,7 +7,7 @@ from typing import Any, Literal, Self
 from sherlock.grammar import tree as t
 from sherlock.grammar.facets import facet, facets, points_back
 from sherlock.reading.compose.dates import Dates
-from sherlock.reading.judgement import Shade
+from sherlock.reading.judgement import Shade, Trait
 from sherlock.reading.references import Scope
 from sherlock.reading.result import Role, Source
 from sherlock.windows import Windows
@@ -48,6 +48,7 @@ class Mention:
     scope: Scope | Answer | None = None
     places: tuple[int, ...] = ()
     shade: Shade = "plain"
+    traits: frozenset[Trait] = frozenset()
     source: Source = "text"
     sentence: int = -1
     group: int = -1

@@ -72,7 +72,12 @@ class Setting:
     @cached_property
     def sender_zone(self) -> str | None:
         """The zone that the writer says they are in."""
-        return next(iter(self._marked_zones("zone", self._known_other_zone or self.message.timezone).values()), None)
+        return next(iter(self.own_zones.values()), None)
+
+    @cached_property
+    def own_zones(self) -> dict[Mark, str]:
+        """The zones that the writer gives for themselves, by their words."""
+        return self._marked_zones("zone", self._known_other_zone or self.message.timezone)
 
     @cached_property
     def their_zones(self) -> dict[Mark, str]:

@@ -11,6 +11,7 @@ from sherlock.reading.compose.links.link import Link, Passage
 from sherlock.reading.compose.mention import Mention
 from sherlock.reading.compose.setting import Setting
 from sherlock.reading.compose.words import BLANK, cue
+from sherlock.reading.judgement import Mark
 
 _GENERAL = re.compile(
     r"(?:times(?: above| below| listed| shown| given)?(?: are)?|time ?zone:|[(,] ?(?:all|both))(?: in)?"
@@ -75,6 +76,8 @@ def _told(setting: Setting, mention: Mention) -> Link | None:
     plain, name = setting.words.plain, mention.zone.name if isinstance(mention.zone, t.Zone) else None
     if name in THEIRS and (aside := _ASIDE.match(plain, mention.end)) and setting.zone_called(aside[1] or aside[2]):
         return _link("the zone named beside it", mention, t.Zone(aside[1] or aside[2]))
+    if "abroad" in mention.traits and name in (None, *OURS, *THEIRS) and (abroad := _nearest(setting, mention)):
+        return _link("the clock that the model took it to be on", mention, t.Zone(abroad))
     if name in OURS and (own := setting.sender_zone or (setting.their_zone if name == "local" else None)):
         return _link("the writer's own time", mention, t.Zone(own))
     if name in OURS and (unknown := setting.judgement.marked("zone")):
@@ -93,6 +96,17 @@ def _told(setting: Setting, mention: Mention) -> Link | None:
         zones = (setting.message.timezone, *setting.their_zones.values())
         return _link("hours that hold for everyone", mention, any_of(map(t.Zone, zones)))
     return _link("someone else's day", mention, t.Zone(known)) if known and _is_theirs(setting, mention) else None
+
+
+def _nearest(setting: Setting, mention: Mention) -> str | None:
+    """The zone marked in a time's sentence or else nearest to it, or failing that the other party's."""
+    zones = setting.own_zones | setting.their_zones
+
+    def distance(mark: Mark) -> tuple[bool, int]:
+        apart = setting.words.sentence(mark.start) != mention.sentence
+        return apart, max(mention.start - mark.end, 3 * (mark.start - mention.end))  # A place is mostly told first.
+
+    return zones[min(zones, key=distance)] if zones else setting.other_zone
 
 
 def _is_yours(setting: Setting, mention: Mention) -> bool:

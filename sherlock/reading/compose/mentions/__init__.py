@@ -15,7 +15,7 @@ def mentions_in(setting: Setting, background: Background) -> Sequence[Mention]:
     times = [
         Mention.of(
             found.start, found.end, found.text, judged.role, found.tree,
-            shade=judged.shade, sentence=setting.words.sentence(found.start),
+            shade=judged.shade, traits=judged.traits, sentence=setting.words.sentence(found.start),
         )
         for judged in setting.judgement.expressions
         for found in [judged.expression]

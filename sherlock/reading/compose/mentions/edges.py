@@ -1,9 +1,9 @@
-"""Clock times that are the edge of someone's day, and no start for the meeting: "she logs in at 9"."""
+"""Times that are the edge of someone's free time, and no start for the meeting: "she logs in at 9"."""
 
 from dataclasses import replace
 
 from sherlock.grammar import tree as t
-from sherlock.reading.compose.mention import Mention
+from sherlock.reading.compose.mention import ANY_DAY, Mention
 from sherlock.reading.compose.setting import Setting
 from sherlock.reading.compose.words import REACH, cue
 
@@ -30,6 +30,29 @@ _UNTIL = cue("until|till?", then=r" (?:[\w']+ ){1,6}at $")
 _BESIDE_EVENT = cue("(?P<side>before|after)", then=" (?:the|my|our|your|his|her|their) $")
 _THEN_ON = cue(r"and from then|from then on|for the (?:rest of the )?(?:day|night|afternoon|evening)")
 _FREE_AFTER = cue(r"after (?:that|then)|afterwards?|(?:free|time) after|from then")
+
+
+def as_judged(said: Mention, read: Mention) -> Mention:
+    """The stretch on one side of what was `said`, where the model takes that for an edge and `read` is not it yet."""
+    opens, closes = "opens" in said.traits, "closes" in said.traits
+    if opens == closes or said.role == "previous":
+        return read
+    offered = said.role == "available"
+    onwards = opens == offered
+    if {bound.opens for bound in read.bounds} == {onwards} or (read.back and opens and not offered):
+        return read
+    days, time = _point(said.days or said.moment), _point(said.time)
+    if isinstance(time, t.Range) or not (days or time) or (said.recurs and not time):
+        return read
+    side: t.Relation = "from" if onwards else "before" if said.clocked else "through"
+    if time and (days in (None, ANY_DAY) or said.recurs or not said.one_day):
+        return replace(said, time=t.Bound(side, time))
+    stretch = said.meaning(t.combine(t.Bound(side, t.combine(days, time)), said.zone))
+    return replace(stretch, back=onwards and offered, leaves=onwards and not offered)
+
+
+def _point(node: t.Node | None) -> t.Node | None:
+    return node.point if isinstance(node, t.Bound) else node
 
 
 def limit(mention: Mention, setting: Setting, before: str) -> Mention | None:

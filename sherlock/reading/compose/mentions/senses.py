@@ -44,7 +44,7 @@ _ANY_WEEK = cue("an?|never|never on|any", then=" $")
 
 def read(mentions: list[Mention], setting: Setting) -> list[Mention]:
     """The mentions in the sense that they have where they stand."""
-    read = [mention if mention.scope else _read(mention, setting) for mention in mentions]
+    read = [mention if mention.scope else edges.as_judged(mention, _read(mention, setting)) for mention in mentions]
     for index in range(1, len(read)):
         read[index - 1 : index + 1] = absences.paired(read[index - 1], read[index], setting)
         read[index] = _beside_hours(read[index - 1], read[index], setting)
