@@ -91,6 +91,7 @@ _VARIANTS = {
     "noon": "midday",
     "weekend": "wknd wkend",
     "weekdays": "m-f",
+    "weekly": "wkly",
     "seconds": "secs",
     "month": "mth",
     "months": "mths mos",

@@ -1,6 +1,7 @@
 """Tells words of time from their look-alikes (room 12, "may", "sat", v4.2) by the tokens around them."""
 
 import re
+from bisect import bisect_left
 
 from sherlock.grammar import zones
 from sherlock.grammar.lexicon import DIGITS, MONTHS, NUMBERS, ORDINALS, PLURAL_UNITS, UNITS, WEEKDAYS, words
@@ -38,17 +39,28 @@ _FOLLOWERS = words(
     tho thanks thx cheers only not no anytime any except latest earliest via over already still right free let
     available open booked blocked taken best better both all gives lol its
     his perhaps always plus daily weekdays most stands clashes fits makes same are were
-    isnt wont doesnt cant w possible convenient easier ideal otherwise
+    isnt wont doesnt cant w possible convenient easier ideal otherwise about regarding yours mine
     inclusive included meeting call slot lesson appointment session rather has have had be been"""
 )
 _OWN_STATE = words("' am are can could have should will")
-_SUSPECTS = words("may march sat sun wed mar jan april june august tu time a p m") | frozenset(zones.ABBREVIATIONS)
+_SUSPECTS = words("may march sat sun wed mar jan april june august tu time a p m here there")
+_SUSPECTS |= frozenset(zones.ABBREVIATIONS)
 _SUSPECT_KEYS = NUMERIC | {"am", "pm", "noon"}
+_INITIALS = {"M": "monday", "T": "tuesday", "Tu": "tuesday", "W": "wednesday", "Th": "thursday", "F": "friday"}
+_INITIAL = re.compile(r"(?:T[uh]?|[MWF])\b")
+_JOINED_INITIALS = re.compile(rf"(?<![\w/-])(?!M-F|M/W/F|[MT]/F){_INITIAL.pattern}(?:[/-]{_INITIAL.pattern})+(?![/-])")
+# A signature's lines start with these letters too: "M: 0412 345 678", "W: example.com".
+_CONTACT = r".{0,40}(?:[\d ().]{9}|\.[a-z]{2})"
+_LISTED_INITIAL = re.compile(rf"(?m)^[-*• \t]{{0,9}}({_INITIAL.pattern}) ?[-–: ](?!{_CONTACT})")
+_ROUND = words("00 15 30 45")
+_NEARBY = 40  # tokens
 
 
 def disambiguate(tokens: Tokens) -> None:
     """Change the keys of tokens that their neighbours show to be something else."""
     keys = tokens.keys
+    if not {"w", "th", "f"}.isdisjoint(tokens.words):
+        _mark_initials(tokens)
     for i in [i for i, word in enumerate(tokens.words) if word in _SUSPECTS or keys[i] in _SUSPECT_KEYS]:
         word = tokens.words[i]
         if keys[i] in NUMERIC:
@@ -64,6 +76,16 @@ def disambiguate(tokens: Tokens) -> None:
         for i, word in enumerate(tokens.words):
             if word[:1] == "@" and word[1:]:
                 _mask_address(tokens, i)
+
+
+def _mark_initials(tokens: Tokens) -> None:
+    """Spell out the weekdays in "T/Th", and those that head three or more lines of a list."""
+    heads = list(_LISTED_INITIAL.finditer(tokens.text))
+    spans = [head.span(1) for head in heads] if len({head[1] for head in heads}) > 2 else []
+    for start, end in (*spans, *(joined.span() for joined in _JOINED_INITIALS.finditer(tokens.text))):
+        for i in range(bisect_left(tokens.starts, start), bisect_left(tokens.starts, end)):
+            if day := _INITIALS.get(tokens.written(i)):
+                tokens.keys[i] = tokens.words[i] = day
 
 
 def _is_label(tokens: Tokens, i: int) -> bool:
@@ -87,6 +109,8 @@ def _reconsider(tokens: Tokens, i: int, word: str) -> None:
     keys = tokens.keys
     if word == "time":
         _mark_place(tokens, i)
+    elif word in ("here", "there"):
+        _mark_whereabouts(tokens, i)
     elif word in ("a", "p"):
         code = keys[i - 1] in ("###", "####") and tokens.words[i - 1][-1] not in "05"  # "a 409A valuation"
         if keys[i - 1] in NUMERIC and not (code or tokens.gap(i)):
@@ -117,7 +141,7 @@ def _is_calendar_word(tokens: Tokens, i: int, word: str) -> bool:
     if numbered:
         return capital or before not in ("i", "we", "you", "they", "he", "she")
     if word in ("sat", "sun", "wed", "tu"):
-        timed = after in _AFTER_WEEKDAY or after in MONTHS
+        timed = after in _AFTER_WEEKDAY or after in MONTHS or tokens.word(i + 1 + (after in ("and", "/"))) in WEEKDAYS
         timed |= after == "at" and tokens.key(i + 2) in NUMERIC and before in _BEFORE_SATURDAY
         if word == "tu" or (before == "the" and word != "wed"):
             return timed
@@ -130,7 +154,7 @@ def _is_calendar_word(tokens: Tokens, i: int, word: str) -> bool:
     return dated or (not _starts_name(tokens, i) if capital else before in _LEADS or word not in ("march", "mar"))
 
 
-_AFTER_WEEKDAY = words("morning afternoon evening night am pm works so or yes never ?")
+_AFTER_WEEKDAY = words("morning afternoon evening night am pm works best so or yes never ?")
 _BEFORE_SATURDAY = words("it them you us meet is 's , :")
 _AFTER_MODAL = words("be have not work need want also suit well help take get go come change")
 
@@ -160,14 +184,24 @@ def _mark_place(tokens: Tokens, i: int) -> None:
                 return
 
 
+def _mark_whereabouts(tokens: Tokens, i: int) -> None:
+    """Mark the town in "15:30 here in Stuttgart", unless towns in other zones share its name."""
+    if tokens.key(i - 1) in _CLOCK_ENDS and tokens.key(i + 1) == "in" and tokens.written(i + 2).istitle():
+        for end in (i + 4, i + 3):
+            named = set(zones.zones_called(" ".join(tokens.words[i + 2 : end]), ""))
+            if len(named) == 1 and not _starts_name(tokens, end - (tokens.key(end) != ",")):
+                tokens.keys[i + 2 : end] = ["PLACE"] * (end - i - 2)
+                return
+
+
 def _is_place(name: str) -> bool:
-    return name.removesuffix(" standard").removesuffix(" daylight") in zones.places()
+    return zones.unaccented(name).removesuffix(" standard").removesuffix(" daylight") in zones.places()
 
 
 def _mark_unlisted_zone(tokens: Tokens, i: int) -> None:
     """Mark what follows a clock time if it looks like a zone: "3pm XST", "3pm in London"."""
     bracketed = tokens.key(i) == "("
-    i += bracketed or tokens.key(i) == "in"
+    i += bracketed or tokens.key(i) in ("in", "of")
     written = tokens.written(i)
     if tokens.key(i) not in (OTHER, "new") or not written[:1].isupper() or "\n" in tokens.gap(i):
         return
@@ -201,6 +235,16 @@ def ends_freely(tokens: Tokens, start: int, end: int) -> bool:
     if after in _FOLLOWERS or not after[:1].isalpha() or "\n" in tokens.gap(end):
         return True
     return after in WEEKDAYS or tokens.keys[end] in ("today", "tomorrow", "tonight", "ZONE", "PLACE", "utc", "local")
+
+
+def is_odd_time(tokens: Tokens, i: int) -> bool:
+    """Whether "16.03" is likelier a day and its month: the minutes are odd, or the writer's times have colons."""
+    day, _, month = tokens.words[i].partition(".")
+    if len(month) != 2 or not (0 < int(month) <= 12 and 0 < int(day) <= 31) or tokens.word(i - 1) == "at":
+        return False
+    near = range(max(i - _NEARBY, 0), min(i + _NEARBY, len(tokens.keys)))
+    clocks = {tokens.words[j][-3] for j in near if tokens.keys[j] in ("#:#", "#.#") and tokens.words[j][-2:] in _ROUND}
+    return int(month) % 5 > 0 or int(day) > 24 or clocks == {":"}
 
 
 def ends_at_after(tokens: Tokens, start: int, end: int) -> bool:

@@ -4,7 +4,7 @@ from dataclasses import replace
 from datetime import date
 
 from sherlock.grammar import tree as t
-from sherlock.grammar.days import Days, unit_around
+from sherlock.grammar.days import SATURDAY, Days, unit_around
 
 
 def with_weekdays(parts: tuple[t.Node, ...]) -> tuple[t.Node, ...]:
@@ -33,6 +33,9 @@ def occurrences(every: t.Every, frame: Days, today: date) -> list[date]:
     days = [day for day in frame if day > today or from_today or frame.end <= today]
     if every.unit == "day":
         return days[:: every.interval]
+    if every.parity is not None:
+        weekdays = every.weekdays or range(SATURDAY)
+        return [day for day in days if day.weekday() in weekdays and day.isocalendar().week % 2 == every.parity]
     days = [day for day in days if day.weekday() in every.weekdays]
     if every.index is not None:
         return [day for day in days if every.index in _places_in_month(day)]

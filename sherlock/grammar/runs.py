@@ -1,5 +1,7 @@
 """Joins neighbouring pieces ("Tuesday", "at 2", "ET") into one expression, and stops where the role could change."""
 
+from itertools import takewhile
+
 from sherlock.grammar import tree as t
 from sherlock.grammar.engine import Match, Parser
 from sherlock.grammar.facets import facet, points_back
@@ -12,12 +14,14 @@ _PAUSES = words(", - : ; ( |")
 _STOPS = frozenset((OTHER, "", ".", "or", "and"))
 _READINGS = 3  # of the first piece that are tried, longest first
 _MOST_PIECES = 8
+_SHORT_CLAUSE = 7  # tokens
 _LONGEST_LINK = 4  # tokens
 _WIDEST_LINK = 6  # characters, spaces aside
 # After a pause, a piece that one of these follows is the subject of a new clause.
 _VERBS = words("works work is isn would wouldn suits could should might looks sounds doesn won though instead however")
 _VERBS |= words("excepted excluded aside apart")
 _BEFORE_CLOCK = words("at : - from during between after before until around")
+_EXCEPTIONS = words("except barring bar excluding")
 _TIMES = ("clock", "hours", "opens hours", "closes hours")
 _DAYS = ("weekday", "date", "near day")
 _CLASHES = {
@@ -31,6 +35,7 @@ _CLASHES = {
         *(("month", other) for other in ("week", "opens days", "closes days")),
         *(("year", other) for other in ("weekday", "week", *_TIMES)),
         *(("moment", other) for other in (*_TIMES, *_DAYS, "days", "week", "month", "year", "part", "every")),
+        ("moment", "closes days"),
         ("weekday", "any day"),
     )
 }
@@ -158,7 +163,7 @@ def _joins(tokens: Tokens, pieces: list[Match], filled: set[str], piece: Match) 
         adding.discard("part")
     if _is_bare(pieces[-1].value) and len(pieces) == 1 and tokens.key(pieces[0].start) != "at" and "on" not in link:
         spaced = link or "\n" in tokens.gap(piece.start)
-        if spaced and "part" not in adding:
+        if (spaced and "part" not in adding) or adding == {"week"}:
             return False
     if "duration" in adding or t.Point("now") in (piece.value, pieces[0].value) or len(pieces) >= _MOST_PIECES:
         return False
@@ -173,7 +178,19 @@ def _joins(tokens: Tokens, pieces: list[Match], filled: set[str], piece: Match) 
     paused = not _PAUSES.isdisjoint(link) or tokens.words[piece.start - 1].endswith(".")
     if not paused and "\n" not in tokens.gap(piece.start):
         return "for" not in link or "week" in adding
-    return _joins_across_pause(tokens, filled, adding, piece)
+    return not _ends_clause(tokens, pieces[0], filled, piece) and _joins_across_pause(tokens, filled, adding, piece)
+
+
+def _ends_clause(tokens: Tokens, first: Match, filled: set[str], piece: Match) -> bool:
+    """Whether the words before a run close it at the comma: "barring the 10th, 11-4", "tues I can after 1, wed no"."""
+    if tokens.key(piece.start - 1) != ",":
+        return False
+    if facet(piece.value) == "time":
+        return tokens.word(first.start - 1) in _EXCEPTIONS and filled <= set(_DAYS)
+    if not (filled <= set(_TIMES) and isinstance(piece.value, t.Weekday) and tokens.word(piece.end).isalpha()):
+        return False
+    clause = takewhile(str.isalpha, map(tokens.word, range(first.start - 1, first.start - _SHORT_CLAUSE, -1)))
+    return any(word in WEEKDAYS for word in clause)
 
 
 def _stands_apart(tokens: Tokens, last: Match, link: list[str], piece: Match) -> bool:

@@ -56,8 +56,10 @@ _PLAIN = str.maketrans(
     dict.fromkeys("‐‑‒–—―−", "-")
     | dict.fromkeys("‘’ʼ´", "'")
     | dict.fromkeys("\u00a0\u2007\u2009\u202f\u200b\u200c\u200e\u200f\u2060\ufeff", " ")
-    | {"İ": "I", "：": ":"}
+    | {chr(code + 0xFEE0): chr(code) for code in range(ord("!"), ord("~") + 1)}  # full-width forms
+    | {"İ": "I", "〜": "~", "\u3000": " "}
 )
+_NEW_DAY = frozenset((*WEEKDAYS, "today", "tomorrow", "this", "next"))
 _ITEM_START = re.compile(r"[ \t]*(?:[-*•]|[0-9]{1,2}[.)])[ \t]")
 _LIST_ITEM = re.compile("(?m)^" + _ITEM_START.pattern)
 
@@ -152,6 +154,7 @@ def _absorb_stops(tokens: Tokens) -> None:
             or (keys[i - 1] in WEEKDAYS and keys[i + 1] in MONTHS and words[i + 2][:1].isdigit())
         )
         and (not tokens.written(i + 1)[:1].isupper() or keys[i + 1] in MONTHS)
+        and not (keys[i + 1] in _NEW_DAY and tokens.written(i - 1).islower())
     }
     if stops:
         kept = [i not in stops for i in range(len(words))]

@@ -173,12 +173,16 @@ class Around(Node):
 
 @dataclass(frozen=True)
 class Every(Node):
-    """A recurrence each `interval` units, on the weekdays given; `index` picks one of them in a month."""
+    """A recurrence each `interval` units, on the weekdays given; `index` picks one of them in a month.
+
+    `parity` is 1 where it falls in the weeks with odd numbers, and 0 in those with even ones.
+    """
 
     unit: str
     interval: int = 1
     weekdays: tuple[int, ...] = ()
     index: int | None = None
+    parity: int | None = None
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,7 @@
 """Time zones and countries, from the names that people use for them."""
 
 import re
+import unicodedata
 from datetime import timedelta, timezone, tzinfo
 from functools import cache, lru_cache
 from zoneinfo import ZoneInfo
@@ -72,6 +73,7 @@ _PLACES = _names(
     {
         "America/New_York": "ny,nyc,boston,washington,dc,atlanta,miami,philadelphia,florida,east coast,us eastern,"
         "back east,pittsburgh,charlotte,orlando,raleigh",
+        "America/Puerto_Rico": "san juan",
         "America/Toronto": "ottawa",
         "America/St_Johns": "st john s",
         "America/Chicago": "houston,dallas,austin,texas,tx,minneapolis,nashville,omaha,tulsa,new orleans,st louis,"
@@ -81,7 +83,7 @@ _PLACES = _names(
         "America/Phoenix": "arizona",
         "America/Los_Angeles": "la,sf,san francisco,seattle,portland,california,san diego,san jose,las vegas,vegas,"
         "west coast,bay area,us pacific",
-        "America/Sao_Paulo": "são paulo,rio,brazil,brasilia",
+        "America/Sao_Paulo": "rio,brazil,brasilia",
         "America/Mexico_City": "mexico",
         "UTC": "greenwich mean,universal,coordinated universal",
         "Europe/London": "uk,british,britain,england,english,scotland,manchester,edinburgh,glasgow,british summer",
@@ -91,7 +93,7 @@ _PLACES = _names(
         "Europe/Amsterdam": "dutch,netherlands",
         "Europe/Madrid": "spanish,spain,barcelona",
         "Europe/Rome": "italian,italy,milan",
-        "Europe/Zurich": "swiss,switzerland,geneva,zürich",
+        "Europe/Zurich": "swiss,switzerland,geneva",
         "Europe/Stockholm": "swedish,sweden",
         "Europe/Oslo": "norwegian,norway",
         "Europe/Copenhagen": "danish,denmark",
@@ -118,10 +120,12 @@ _PLACES = _names(
         "Pacific/Auckland": "new zealand,nz,wellington",
     }
 )
-_NO_PLACES = frozenset(("east", "north", "south", "center", "general", "continental", "factory"))  # In IANA names.
+# Parts of IANA names that people never mean by these words.
+_NO_PLACES = frozenset(("east", "north", "south", "center", "general", "continental", "factory", "norfolk"))
 OURS = ("my", "our", "local")
 THEIRS = ("your", "their", "his", "her")
 _OFFSET = re.compile(r"(?:utc|gmt)([+-])([0-9]{1,2}):?([0-5][0-9])?")
+_ACCENTS = dict.fromkeys(range(0x300, 0x370))
 _MONTH_FIRST = frozenset(("US", "CA", "PH", "PR", "CN", "JP", "KR", "TW"))
 
 
@@ -139,7 +143,7 @@ def _database(name: str) -> list[str]:
 def places() -> dict[str, str]:
     """The IANA zone of each known city, country and region, by its name in lower case."""
     zones = sorted(_database("zones"), key=lambda zone: "/" in zone)  # Asia/Singapore wins over its old alias.
-    cities = {zone.rpartition("/")[2].replace("_", " ").lower(): zone for zone in zones}
+    cities = {zone.rpartition("/")[2].replace("_", " ").lower(): zone for zone in zones if "Antarctica" not in zone}
     return {
         name: zone for name, zone in cities.items() if name not in ABBREVIATIONS and name not in _NO_PLACES
     } | _PLACES
@@ -165,8 +169,14 @@ def _gazetteer() -> dict[str, list[str]]:
     return found
 
 
+def unaccented(name: str) -> str:
+    """A name as the lists of places spell it."""
+    return name if name.isascii() else unicodedata.normalize("NFD", name).translate(_ACCENTS)
+
+
 def zones_called(name: str, code: str) -> list[str]:
     """The zones of the places of that name, likeliest first to a writer in a country."""
+    name = unaccented(name)
     known = [*filter(None, [places().get(name)]), *_gazetteer().get(name, ())]
     return sorted(known, key=lambda zone: country_of(zone) != code) if name not in places() else known
 
@@ -222,6 +232,5 @@ def find_zone(name: str, home: str, code: str, theirs: str | None = None) -> tzi
     if name in OURS or _NO_SUMMER_TIME.get(home) == name:
         return ZoneInfo(home)
     name = re.sub(" (standard|daylight|savings?)", "", name)
-    key = _AT_HOME.get(code, {}).get(name) or ABBREVIATIONS.get(name) or places().get(name)
-    key = key or next(iter(zones_called(name, code)), None)
+    key = _AT_HOME.get(code, {}).get(name) or ABBREVIATIONS.get(name) or next(iter(zones_called(name, code)), None)
     return ZoneInfo(key) if key else None

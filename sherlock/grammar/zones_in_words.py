@@ -13,7 +13,9 @@ LONGEST = 120  # characters
 LONGEST_NAME = 4  # words
 
 _WORD = re.compile(r"(?:utc|gmt) ?[+-] ?\d+(?::\d\d)?|[a-z]+(?:/[a-z_]+)+|[^\W\d_]+", re.I)
-_APART = re.compile(r"\b(?:(?P<ahead>ahead|later|in front|more than)|behind|earlier|less than)\b", re.I)
+_APART = re.compile(
+    r"\b(?:(?P<ahead>ahead|later|in front|more than|on from)|behind|back from|earlier|less than)\b", re.I
+)
 _ORDINARY = frozenset(("in", "me", "or", "ok", "hi", "oh", "on", "us", "art", "cat", "eat", "wet", "west", "z", "act"))
 
 
@@ -31,19 +33,17 @@ def zone_in(words: str, beside: str, code: str, when: datetime) -> str | None:
 
 def _named(words: str, home: str, code: str, when: datetime) -> str | None:
     """The first place or zone that is named. A state or country after a town says which of its name is meant."""
-    found = [zones for name in _names(words, home, code) if (zones := _zones(name, home, code, when))]
+    named = {name: zones for name in _names(words, home, code) if (zones := _zones(name, home, code, when))}
+    found = list(named.values())
     if len(found) < 2:
         return found[0][0] if found else None
     town, region = found[0], found[1]
+    placed = "," in words or " ".join(list(named)[:2]) in words.lower()
     agreed = (
         zone for zone in town for other in region if _offset(ZoneInfo(zone), when) == _offset(ZoneInfo(other), when)
     )
     within = (zone for zone in town if country_of(zone) == country_of(region[0]) and len(town) == 1)
-    return (
-        next(agreed, None)
-        or (next(within, None) if "," not in words else None)
-        or (region if "," in words else town)[0]
-    )
+    return next(agreed, None) or (next(within, None) if "," not in words else None) or (region if placed else town)[0]
 
 
 def _names(words: str, home: str, code: str) -> Iterator[str]:

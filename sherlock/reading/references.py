@@ -12,25 +12,25 @@ Scope = Literal["places", "middle", "earliest", "latest", "all", "others", "that
 MOST = 60
 
 _NAMES = (
-    "first 1st former top one 1 a",
-    "second 2nd two 2 b",
-    "third 3rd three 3 c",
-    "fourth 4th 4 d",
-    "fifth 5th 5 e",
+    "first 1st former top one 1 a ①",
+    "second 2nd two 2 b ②",
+    "third 3rd three 3 c ③",
+    "fourth 4th 4 d ④",
+    "fifth 5th 5 e ⑤",
 )
 _PLACES = {name: index for index, names in enumerate(_NAMES) for name in names.split()}
 _PLACES |= dict.fromkeys(("last", "latter", "final", "bottom"), -1)
 
-_NOUN = r"(?: (?:ones?|options?|slots?|choices?|suggestions?|proposals?|times?|dates?|days?))?"
+_NOUN = r"(?: (?:ones?|options?|slots?|choices?|suggestions?|proposals?|alternatives?|timings?|times?|dates?|days?))?"
 _THOSE = r"(?:them|em|those|these|the above|(?:the|your|those|these)(?: two| three| [23])?)"
-_MANY = "(?:times|dates|days|slots|options|suggestions|ones)"
+_MANY = "(?:times|dates|days|slots|options|suggestions|proposals|alternatives|timings|ones)"
 _PARTS = {"noun": _NOUN, "those": _THOSE, "among": f"(?: of {_THOSE})?", "many": _MANY, "one": "(?:one|option|slot)"}
 _PARTS["it"] = r"(?: (?:it|that|this|those)(?: one)?|(?! \w)|(?= (?:is|works|suits|would|please|then)\b))"
 _PATTERN = re.compile(
     r"""(?<![\w#$£€@/:'’])(?<!\d[.-])(?:
       (?P<next>the\ (?:next|following)\ {one}(?:\ down)?|(?:the\ )?{one}\ (?:after|under|below|following){it})
     | (?P<previous>the\ (?:previous|preceding)\ {one}|(?:the\ )?{one}\ (?:before|above){it})
-    | (?P<others>(?:(?:any|either|both|neither|none)\ of\ )?
+    | (?P<others>(?!every\ other\b(?!\ {one}|\ day|\ time))(?:(?:any|either|both|neither|none)\ of\ )?
         (?:(?:the|any|every|all|your|his|her|their)\ |(?<=['’]s\ ))(?:the\ )?(?:other|remaining)
         (?:s|\ two|\ 2|\ three)?{noun}|other\ (?:two|2|days|times)|the\ rest(?!\ of)|(?:anything|everything)\ else
         |the\ (?:two\ |three\ )?{many}\ (?:left|remaining|that\ remain)
@@ -38,21 +38,23 @@ _PATTERN = re.compile(
     | (?:either|both)\ of\ the\ (?P<end>earlier|later)\ (?:ones|two|slots|options|times|dates)
     | (?P<all>(?:any|either|both|all|each|neither|none)(?:\ one|\ three|\ 3)?(?:\ of\ {those})?{noun}
         |(?:not|no|every)\ one\ of\ {those}{noun}|anything|everything|them
-        |the\ three(?:\ of\ them)?|(?:those|these)(?:\ three)?{noun}
+        |the\ three(?:\ of\ them)?|(?:those|these)(?:\ two|\ three|\ [23])?{noun}|the\ (?:whole\ )?lot|the\ above
         |wh(?:ich|at)ever(?:\ one)?+(?!(?:\ is|['’]s|\ comes)\ (?:the\ )?(?:earli|soon|lat|first|last))
-        |(?:your|the\ (?:suggested|proposed|offered))\ {many}
+        |(?:your|the\ (?:suggested|proposed|offered|listed|given|said))\ {many}|the\ options|yours(?=\ are)
+        |what\ you(?:['’]ve)?\ (?:sent|offered|proposed|suggested|listed)
         |the\ {many}\ (?:below|above|offered|proposed|suggested|given|listed|you))
     | (?:the\ )?(?P<edge>first|last)\ (?P<count>two|2){noun}{among}
     | (?:the\ )?(?P<penultimate>penultimate|(?:second|2nd|next)[ -](?:to[ -])?last|last\ but\ one){noun}
     | (?:the\ (?:one\ (?:in\ (?:the\ )?)?)?)?(?:(?P<middle>middle|(?<=one\ in\ )between)
-        |(?P<earliest>earl(?:y(?=\ one)|ier|iest)|(?:soon|near)(?:er|est)|closest)
-        |(?P<latest>late(?=\ one)|later|latest|f[au]rthest)){noun}{among}
+        |(?P<earliest>earl(?:y(?=\ one)|ier|iest)|as\ early\ as\ possible|(?:soon|near)(?:er|est)|closest)
+        |(?P<latest>late(?=\ one)|later|latest|as\ late\ as\ possible|f[au]rthest)){noun}{among}
     | (?:the\ (?:one\ at\ the\ )?|your\ )?
         (?P<place>first|1st|former|top|second|2nd|third|3rd|fourth|4th|fifth|5th|last|latter|final|bottom)
         {noun}{among}
-    | (?:(?:opt(?:ion)?s?|number|no|nr|slots?|choice)\.?\ ?\#?|\#)(?P<named>[1-5]|one|two|three|(?<=\ )[a-e])
+    | (?:(?:opt(?:ion)?s?|number|no|nr|slots?|choice)\.?\ ?\#?|\#)(?P<named>[1-5①-⑤]|one|two|three|(?<=\ )[a-e])
+        (?!\ (?:weeks?|days?|hours?)\b)
     | (?P<that>(?:that|this)\ {one}|(?:one|two|[12])\ of\ (?:them|those|these))
-    | (?P<bare>[1-5]|one|two|three|(?-i:[BC])|(?-i:A)(?!\ \w)|(?<=\()[abc](?=\))
+    | (?P<bare>[1-5①-⑤]|one|two|three|(?-i:[BC])|(?-i:A)(?!\ \w)|[abc](?=\))
         |^[abc](?=\W{{0,9}}$|\ (?:please|pls|works|or))|(?<=\b[ab]\ or\ )[bc])
     | (?:^|(?<=[.!?]\ )|(?<=\bit\ )|(?<=\bthe\ )|(?<=\bthat\ )|(?<=\bwith\ )|(?<=\bstill\ ))(?P<hour>[6-9]|1[0-2])
     )(?![\w%]|[:./]\d|\ ?[ap]\.?m\b)""".format_map({name: part.replace(" ", r"\ ") for name, part in _PARTS.items()}),

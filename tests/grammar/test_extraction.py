@@ -43,6 +43,9 @@ Good morning
 we won 3-2
 our 1:1 is overdue
 a 1-on-1 would help
+it rose 12.03 on the news
+those two days
+a T/F question
 1400 Smith Street
 at 3 Allen Center""".splitlines()
 
@@ -108,6 +111,24 @@ BOUNDARIES = [
     "[within three days of] her departure",
     "not [this week] nor [the coming one] as I'm away",
     "[Friday, 2:00 PM-3:00 PM] (GMT-06:00) Central Time",
+    "[tues] i could do [after 1], [wed] lol no",
+    "barring [the 10th], [between 11 and 4]",
+    "out [all next wk]. [weds 1:30] would work",
+    "[Fri. next week] is fine",
+    "a call on mix 3 [next wk]",
+    "give me [one hour] [after that]",
+    "in [week 11] about pallets",
+    "[next week] but one of us is out",
+    "[M] - closed\n[T - 9-10:30]\n[W] - same\n[Th] - out",
+    "M: 0412 345 678\nT: 02 9374 4000\nF: 02 9374 4001\nW: example.com",
+    "[tues] [15 min] enough?",
+    "my days off are [sun] and [mon]",
+    "the trial will run [through the 18th]",
+    "[Odd weeks] I'm in town, but it was an odd week",
+    "[Tuesday 2-4] lemme know",
+    "[T]/[Th after 2]",
+    "[3pm my time]\nYours, Bob",
+    "[3pm] here in Paris, Texas",
 ]
 
 
@@ -141,6 +162,21 @@ def test_boundaries(marked):
 )
 def test_kind(phrase, kind):
     assert [found.kind for found in extract(phrase)] == [kind]
+
+
+@pytest.mark.parametrize(
+    ("text", "kinds"),
+    [
+        ("I can offer 16.03 or 18.03", ["date", "date"]),
+        ("I can do 16.05. It is open 10:00-14:00", ["date", "clock_range"]),
+        ("I can do 16.05", ["bare_number"]),
+        ("it gets in at 9.07", ["bare_number"]),
+        ("on Wednesday 10 or Thursday 11", ["date", "date"]),
+        ("Wednesday 10 or Thursday 11", ["day_with_time", "day_with_time"]),
+    ],
+)
+def test_dates_are_told_from_hours(text, kinds):
+    assert [found.kind for found in extract(text)] == kinds
 
 
 def test_a_text_with_too_many_expressions_is_refused():

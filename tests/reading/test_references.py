@@ -21,6 +21,13 @@ from sherlock.reading.references import references
         ("The second to last.", "The second to last", "places", (-2,)),
         ("Whichever comes soonest.", "soonest", "earliest", ()),
         ("I'm on call for two of these.", "two of these", "that", ()),
+        ("② please.", "②", "places", (1,)),
+        ("I'm away these two days.", "these two days", "all", ()),
+        ("I'm away for the whole lot.", "the whole lot", "all", ()),
+        ("So as late as possible.", "as late as possible", "latest", ()),
+        ("The listed times clash.", "The listed times", "all", ()),
+        ("I'm out for what you sent.", "what you sent", "all", ()),
+        ("For b) I am away.", "b", "places", (1,)),
         ("He texted. Make that 10.", "10", "places", (9,)),
     ],
 )

@@ -4,8 +4,8 @@ import re
 from dataclasses import replace
 
 from sherlock.grammar.engine import Rule
-from sherlock.grammar.lexicon import DIGITS, NUMBERS, words
-from sherlock.grammar.lookalikes import counts_nothing
+from sherlock.grammar.lexicon import DIGITS, NUMBERS, ORDINAL_DIGITS, words
+from sherlock.grammar.lookalikes import counts_nothing, is_odd_time
 from sherlock.grammar.tokens import Tokens
 from sherlock.grammar.tree import AnyOf, Clock, DayPart, Point
 
@@ -54,12 +54,17 @@ def _is_round(tokens: Tokens, start: int, end: int) -> bool:
     """Whether digits without a colon stand where a time would: "at 1530", "Tuesday 0900"."""
     before, digits = tokens.word(start - 1), tokens.words[start]
     led = before in _BEFORE_MILITARY or before.endswith("day") or before == "tomorrow" or tokens.key(end) == "-"
+    led |= tokens.key(start - 1) == "#/#" or (tokens.key(end) == "on" and tokens.key(end + 2) in ORDINAL_DIGITS)
     like_a_year = digits[:2] in ("19", "20") and len(digits) == 4 and before != "at" and not before.endswith("day")
     return (led or digits[0] == "0" or tokens.key(end) in ("ZONE", "utc")) and digits[-1] in "05" and not like_a_year
 
 
+def _is_no_date(tokens: Tokens, start: int, end: int) -> bool:
+    return not is_odd_time(tokens, start)
+
+
 def _after_at(tokens: Tokens, start: int, end: int) -> bool:
-    return tokens.word(start - 1) in ("at", "say", "about", "around")
+    return tokens.word(start - 1) in ("at", "say", "about", "around", "by")
 
 
 def _is_no_pronoun(tokens: Tokens, start: int, end: int) -> bool:
@@ -135,7 +140,7 @@ RULES = (
     Rule("spoken_minutes", "minutes", "<number> minutes?", lambda n: n if 10 <= n < 60 or n == 0 else None),
     Rule("spoken_minutes", "oh five", "oh <digit_word>"),
     Rule("bare_clock", "bare hour", "<hour>", lambda hour: _bare(clock(hour)) if hour else None, _is_no_pronoun),
-    Rule("bare_clock", "dotted time", "{#.#}", lambda text: _bare(_digits(text))),
+    Rule("bare_clock", "dotted time", "{#.#}", lambda text: _bare(_digits(text)), _is_no_date),
     Rule("bare_clock", "time without a colon", "{###|####}", lambda text: _bare(_digits(text)), _is_round),
     Rule("bare_clock", "spoken time", "<hour_word> -? <spoken_minutes>", clock, _is_in_words),
     Rule("plain_time", "clock", "<clock> sharp?"),
@@ -150,7 +155,7 @@ RULES = (
     ),
     Rule("time", "-ish", "<plain_time> -? ish", lambda time: replace(time, about=True, bare=False)),
     Rule("time", "noonish", "noonish", lambda: Clock(12, settled=True, about=True)),
-    Rule("same_time", "same time", "the|that? same time|times|hour|slot", lambda: Point("same time")),
+    Rule("same_time", "same time", "the|that? exact? same time|times|hour|slot", lambda: Point("same time")),
     Rule("same_time", "usual time", "the|our? usual time|slot|hour", lambda: Point("same time")),
     Rule("day_part", "part of the day", "the? <part_word>", DayPart, _no_greeting),
     Rule(
@@ -165,6 +170,7 @@ RULES = (
     Rule("day_part", "late morning", f"the? {_SHADE} -? <part_word>", shaded),
     Rule("day_part", "late mornings", f"{_SHADE} -? <parts_word>", lambda *a: replace(shaded(*a), habitual=True)),
     Rule("day_part", "late in the morning", f"{_SHADE} in the <part_word>", shaded),
+    Rule("day_part", "late at night", "late at night", lambda: DayPart("late evening")),
     Rule("day_part", "end of the morning", "the? {start|middle|end} of the <part_word>", shaded),
     Rule("day_part", "in the a.m.", f"the {_MERIDIEM}", half_day),
     Rule("day_part", "the first half of the day", "the? first half of the day", lambda: DayPart("morning")),
@@ -194,11 +200,13 @@ RULES = (
     Rule("day_part", "after lunch", "after|post -? lunch", lambda: DayPart("after lunch")),
     Rule("day_part", "from lunch on", "from lunch onwards|on?", lambda: DayPart("after lunch")),
     Rule("day_part", "before lunch", "before|until|pre -? lunch|lunchtime", lambda: DayPart("morning")),
+    Rule("day_part", "up to lunch", "up to|until lunch|lunchtime", lambda: DayPart("morning")),
     Rule("day_part", "after dinner", "after dinner", lambda: DayPart("after dinner")),
     Rule("day_part", "after work", "after -? work|hours", lambda: DayPart("evening")),
     Rule("day_part", "after school", "after school|class", lambda: DayPart("late afternoon")),
     Rule("day_part", "before work", "before work", lambda: DayPart("breakfast")),
     Rule("day_part", "working hours", "business|working|work hours", lambda: DayPart("daytime", habitual=True)),
+    Rule("day_part", "office hours", "during|within|in office hours", lambda: DayPart("daytime", habitual=True)),
     Rule("day_part", "daytime", "the? daytime", lambda: DayPart("daytime")),
     Rule("day_part", "during the day", "during the day", lambda: DayPart("daytime")),
     Rule("day_part", "overnight", "overnight", lambda: DayPart("night")),

@@ -47,7 +47,8 @@ def either_order(first: int, second: int, year: int | None = None) -> Date | Non
     return _date(second, first, year) or _date(first, second, year)
 
 
-def _pair(text: str, year: int | None = None) -> Date | None:
+def paired_digits(text: str, year: int | None = None) -> Date | None:
+    """The date in "3/4" or "16.03"."""
     first, second = re.split("[/.]", text)
     if "." in text:
         return _date(int(first), int(second), year)
@@ -68,7 +69,9 @@ def _is_day(tokens: Tokens, start: int, end: int) -> bool:
     after = tokens.key(end)
     if tokens.key(end - 1) in ("second", "one") and not ends_freely(tokens, start, end):
         return False
-    return tokens.key(end - 1) not in NUMBERS or not (after in _CLOCK_MARKS or after in PLURAL_UNITS or after == "hour")
+    return tokens.key(end - 1) not in NUMBERS or not (
+        after in _CLOCK_MARKS or after in PLURAL_UNITS or after in ("hour", "minute")
+    )
 
 
 def _follows_month(tokens: Tokens, start: int, end: int) -> bool:
@@ -115,6 +118,7 @@ def _is_dotted_date(tokens: Tokens, start: int, end: int) -> bool:
     before = tokens.word(start - 1)
     goes_on = tokens.written(end) in ("at", "from", "between", "after", "or", "and", "to", "-", ",")
     goes_on |= tokens.key(end) in NUMERIC and tokens.gap(end) == " "
+    goes_on |= (before, tokens.word(end)) == ("(", ")")
     if end - start == 2 and goes_on and not tokens.gap(start + 1):
         return True  # The stop ends no sentence.
     if tokens.key(end) == "at" and tokens.key(end + 1) in NUMERIC:
@@ -148,7 +152,8 @@ def _is_no_hour(tokens: Tokens, start: int, end: int) -> bool:
 
 
 def _is_led(tokens: Tokens, start: int, end: int) -> bool:
-    return tokens.word(start - 1) in ("until", "from", "after", "before") and ends_freely(tokens, start, end)
+    led = tokens.word(start) == "the" or tokens.word(start - 1) in ("until", "from", "after", "before")
+    return led and ends_freely(tokens, start, end)
 
 
 def _in_date_list(tokens: Tokens, start: int, end: int) -> bool:
@@ -171,6 +176,16 @@ def _on_one_line(tokens: Tokens, start: int, end: int) -> bool:
     return tokens.gap(end - 1) == " " and tokens.key(end) not in MONTHS and tokens.key(end) != "the"
 
 
+def _count_days(tokens: Tokens, first: int) -> bool:
+    """Whether the numbers in "on Wednesday 10 or Thursday 11" are dates, which go up as the weekdays do."""
+    day, number, _, other_day, other, after = (tokens.key(first + step) for step in range(6))
+    if not (day in WEEKDAYS and other_day in WEEKDAYS and number in DIGITS and other in DIGITS):
+        return False
+    in_step = DIGITS[other] - DIGITS[number] == WEEKDAYS[other_day] - WEEKDAYS[day]
+    led = tokens.word(first - 1) == "on" and after not in (*_CLOCK_MARKS, "-", "to", "ZONE")
+    return in_step and (led or DIGITS[other] > 12)
+
+
 def _cannot_be_hour(tokens: Tokens, start: int, end: int) -> bool:
     """Whether the number in "Wednesday 15" is a day."""
     if tokens.word(end) in ("inclusive", "included"):
@@ -178,9 +193,9 @@ def _cannot_be_hour(tokens: Tokens, start: int, end: int) -> bool:
     if tokens.key(end) in ("at", "between", "from") or (tokens.key(end) == "," and tokens.key(end + 1) == "####"):
         return tokens.key(end + 1) != "the" or DIGITS[tokens.keys[end - 1]] > 12
     if tokens.key(end) in ("or", "and", ",", "to", "-") and tokens.key(end + 1) in WEEKDAYS:
-        number, other = DIGITS[tokens.keys[end - 1]], DIGITS.get(tokens.key(end + 2), 0)
-        apart = WEEKDAYS[tokens.keys[end + 1]] - WEEKDAYS[tokens.keys[start]]
-        return tokens.key(end + 3) in MONTHS or (other > 12 and other - number == apart)
+        return tokens.key(end + 3) in MONTHS or _count_days(tokens, start)
+    if tokens.key(start - 1) in ("or", "and") and _count_days(tokens, start - 3):
+        return True
     if tokens.key(end) == "," and tokens.key(end + 1) == "#:#" and DIGITS.get(tokens.words[end + 1][:2], 0) > 12:
         return True  # Who writes "15:00" would write "11:00" for an hour.
     return DIGITS[tokens.keys[end - 1]] > 12 and _is_day(tokens, start, end) and tokens.key(end) not in ("-", "to")
@@ -232,9 +247,9 @@ RULES = (
         lambda d, m, y: _date(d, m, full_year(str(y))),
     ),
     Rule("date", "2027-Mar-12", "<year_number> -|/ <month_name> -|/ <day_number>", lambda y, m, d: _date(d, m, y)),
-    Rule("date", "day and month in digits", "{#/#}", _pair, _no_fraction),
-    Rule("date", "digits and a year", "{#/#} , <year_number>", _pair),
-    Rule("date", "dotted day and month", "{#.#} .?", _pair, _is_dotted_date),
+    Rule("date", "day and month in digits", "{#/#}", paired_digits, _no_fraction),
+    Rule("date", "digits and a year", "{#/#} , <year_number>", paired_digits),
+    Rule("date", "dotted day and month", "{#.#} .?", paired_digits, _is_dotted_date),
     Rule("date", "date in digits", "{#/#/#}", _triple, _is_no_version),
     Rule("date", "the 16th", "the? <ordinal_digits>", Date, _is_lone_ordinal),
     Rule("date", "the sixteenth", "the <ordinal>", lambda n: Date(n) if n <= 31 else None, _is_lone_ordinal),
@@ -259,7 +274,7 @@ RULES = (
     Rule("day", "date and weekday", "<date> ( <weekday> )", lambda date, weekday: combine(weekday, date)),
     Rule("day", "date, then weekday", "<date> <weekday_name>", lambda d, day: combine(Weekday(day), d), _on_one_line),
     Rule("day", "weekday and bracketed date", "<weekday> ( <date> )", combine),
-    Rule("day", "Tuesday the fifth", "<weekday> ,? the <day_number>", lambda w, n: combine(w, Date(n)), _is_day),
+    Rule("day", "Tuesday the fifth", "<weekday> ,? the|day <day_number>", lambda w, n: combine(w, Date(n)), _is_day),
     Rule(
         "day",
         "Wednesday 15",

@@ -80,7 +80,13 @@ def _half(index: int, of: Node) -> Node:
     return Part("first half" if index == 1 else "second half", of)
 
 
-def _nth(index: int | None, unit: str, of: Node | None, count: int = 1) -> Nth | None:
+def _half_after(of: Node, word: str) -> Node:
+    return _half(1 if word == "first" else 2, of)
+
+
+def _nth(index: int | None, unit: str, of: Node | None, count: int = 1) -> Node | None:
+    if unit == "fortnight" and of and index in (None, 1, 2):
+        return _half(index or 2, of)
     return None if unit in MINUTES or unit == "night" else Nth(index or -1, unit, of, count)
 
 
@@ -99,6 +105,25 @@ def _this_part(offset: int, part: Node, anchored: bool = False) -> Node:
 
 def _decade(text: str) -> Year | None:
     return Year(int(text), "decade") if int(text) % 10 == 0 and int(text) in YEARS else None
+
+
+def _week_number(number: int) -> Nth | None:
+    return Nth(number, "week") if 0 < number < 54 else None
+
+
+def _is_week_number(tokens: Tokens, start: int, end: int) -> bool:
+    """Whether "w." is a week, and neither "with" nor an initial."""
+    return tokens.written(start) == "w" and not tokens.gap(end - 1) and ends_freely(tokens, start, end)
+
+
+def _skips_one(tokens: Tokens, start: int, end: int) -> bool:
+    """Whether "but one" closes "next week but one", and opens no clause."""
+    return not tokens.word(end).isalpha() or tokens.word(end) in ("on", "at", "in", "if", "please", "then", "instead")
+
+
+def _counts_from_that(tokens: Tokens, start: int, end: int) -> bool:
+    """Whether a length is a distance, as it is not in "give me an hour after that"."""
+    return tokens.word(start - 1) not in ("me", "us", "find", "need", "grab") and ends_freely(tokens, start, end)
 
 
 def _around(unit: str, day: Node) -> Node | None:
@@ -181,7 +206,8 @@ RULES = (
     Rule(
         "yearly", "first quarter", "the? <ordinal> -? fiscal? quarter", lambda n: Nth(n, "quarter") if n < 5 else None
     ),
-    Rule("yearly", "week 10", "week|cw|kw <digits>", lambda n: Nth(n, "week") if 0 < n < 54 else None, ends_freely),
+    Rule("yearly", "week 10", "calendar? week|cw|kw <digits>", _week_number, ends_freely),
+    Rule("yearly", "w.10", "w . <digits>", _week_number, _is_week_number),
     Rule("whole", "in a year", "<yearly> ,|of|-|/|in? <year>", lambda part, year: combine(year, part)),
     Rule("whole", "year first", "<year> -? <yearly>", combine, ends_freely),
     Rule("whole", "next year's spring", "<year> 's <yearly>", combine),
@@ -219,6 +245,7 @@ RULES = (
     ),
     Rule("whole", "the week before", "the? <unit> before|prior that?", lambda u: _period(u, -1, True), ends_at_after),
     Rule("whole", "the week after next", "the? <unit> after next week?", lambda unit: _period(unit, 2)),
+    Rule("whole", "next week but one", "the? next <unit> but one", lambda unit: _period(unit, 2), _skips_one),
     Rule("whole", "next to next week", "next -? to -? next <unit>", lambda unit: _period(unit, 2)),
     Rule("whole", "the week before last", "the? <unit> before last", lambda unit: _period(unit, -2)),
     Rule("whole", "the week of", "the? {week|weekend} of|commencing|beginning|starting|ending on? <day>", _around),
@@ -287,6 +314,7 @@ RULES = (
         "the? second|2nd|latter|back|last half of <whole>",
         lambda of: _half(2, of),
     ),
+    Rule("period", "next week, second half", "<whole> , the? {first|second} half", _half_after, is_whole),
     Rule("period", "midweek", "midweek <whole>?", lambda of: Part("mid", of or Period("week"))),
     Rule(
         "period", "mid-month", "{early|mid|late} -? {week|month|year}", lambda share, unit: _part(share, Period(unit))
@@ -297,13 +325,15 @@ RULES = (
     Rule("period", "the remaining days", "the? remaining working? days of|in? <whole>", lambda of: Part("rest", of)),
     Rule("period", "all of", "the? all|whole|most|much|part of <whole>"),
     Rule("period", "all next week", "all <whole> long?"),
-    Rule("period", "all week", "the? all|whole|entire {week|weekend|month|year} long?", lambda unit: Period(unit)),
+    Rule("period", "all week", "the|this? all|whole|entire {week|weekend|month|year} long?", lambda unit: Period(unit)),
     Rule("offset", "ago", "<duration> ago|back", lambda length: Offset(length, -1, _NOW)),
     Rule("offset", "from now", "<duration> from now", lambda length: Offset(length, 1, _NOW)),
     Rule("offset", "later", "<duration> later|afterwards|afterward", lambda length: Offset(length, 1, _THEN), _shifts),
     Rule("offset", "earlier", "<duration> earlier|sooner", lambda length: Offset(length, -1, _THEN), _shifts),
-    Rule("offset", "after that", "<duration> after that", lambda length: Offset(length, 1, _THEN), ends_freely),
-    Rule("offset", "before that", "<duration> before that", lambda length: Offset(length, -1, _THEN), ends_freely),
+    Rule("offset", "after that", "<duration> after that", lambda length: Offset(length, 1, _THEN), _counts_from_that),
+    Rule(
+        "offset", "before that", "<duration> before that", lambda length: Offset(length, -1, _THEN), _counts_from_that
+    ),
     Rule("dated_part", "this morning", "this <part_word>", lambda part: _this_part(0, DayPart(part))),
     Rule("dated_part", "this morning's", "this <parts_word>", lambda part: _this_part(0, DayPart(part))),
     Rule(

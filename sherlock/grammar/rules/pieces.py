@@ -3,7 +3,7 @@
 from functools import partial
 
 from sherlock.grammar.engine import Rule
-from sherlock.grammar.lexicon import DIGITS, MONTHS, words
+from sherlock.grammar.lexicon import DIGITS, MONTHS, ORDINAL_DIGITS, words
 from sherlock.grammar.lookalikes import counts_nothing, ends_freely
 from sherlock.grammar.rules.clocks import clock, half_day, shaded
 from sherlock.grammar.rules.periods import full_week
@@ -13,6 +13,7 @@ from sherlock.grammar.tree import (
     AnyOf,
     Around,
     Bound,
+    Clock,
     DayPart,
     Duration,
     Named,
@@ -28,7 +29,7 @@ from sherlock.grammar.tree import (
 )
 
 _ASKS_FOR_MINUTES = words("quick need grab find spare book just got have us me")
-_PHRASE_ENDS = words("is works would if so but i we and or please for should suits on though then")
+_PHRASE_ENDS = words("is works would if so but i we and or please for should suits on though then only")
 _COMES_EARLY = words("leave leaving left arrive arriving in be work working stay staying up out running off away")
 _COMES_EARLY |= words("finish finishing finishes close closing closes open start done home")
 _VISITS = words("come coming came stop stopping stopped drop dropping dropped swing swinging pop popping")
@@ -36,7 +37,7 @@ _AVOIDS = words("keep stay steer shy keeping staying")
 _GOES_THROUGH = words("run walk talk go read think work")
 _CLAUSE_VERBS = words("is was works doesn isn")
 _INCLUSIVE = ",|(? inclusive|included|inclusively|incl )?"
-_ENDS = "is|'s? out|over|up|through|ends|closes"
+_ENDS = "is|'s|runs? out|over|up|through|ends|closes"
 _CLOSE = "close|end|eod|cob|eob|cop of? the? day|business|play?"
 _OUTERMOST = "{latest|earliest}"
 _THAT_MONTH = Period("month", anchored=True)
@@ -61,7 +62,7 @@ def _is_bound(tokens: Tokens, start: int, end: int) -> bool:
         return tokens.word(after + 1) in ("so", "later", "after")  # "Starting March 11 or 12" is a choice of days.
     verb = tokens.word(start - 1 - (tokens.word(start - 1) in ("it", "this", "that", "them", "things")))
     if tokens.key(start) == "through" and (verb in _GOES_THROUGH or not tokens.gap(start)):
-        return tokens.word(start - 1) in ("(", "")
+        return tokens.word(start - 1) in ("(", "") or (verb == "run" and tokens.key(end - 1) in ORDINAL_DIGITS)
     if tokens.key(start) == "since":
         return _CLAUSE_VERBS.isdisjoint(tokens.words[end : end + 3])
     return tokens.key(start) not in ("from", "until") or not follows_a_move(tokens, start)
@@ -163,7 +164,7 @@ def _half_of_day(day: Node, half: str) -> Node:
 
 
 def _half_of_any_day(half: str) -> DayPart:
-    return half_day("am" if half in ("first", "1st") else "pm")
+    return half_day("am" if half in ("first", "1st", "fn") else "pm")
 
 
 def _names_zone(tokens: Tokens, start: int, end: int) -> bool:
@@ -204,6 +205,38 @@ def _at_late_hour(day: Node, hour: int) -> Node | None:
 
 def _at_same_time(day: Node) -> Node:
     return combine(day, Point("same time"))
+
+
+def _until_late(relation: str, time: Clock, part: str) -> Bound | None:
+    """In "until 8 in the evening" the part of the day only says pm: the hours before it count too."""
+    late = part != "morning" and (part != "night" or time.hour > 5) and time.hour != 12
+    point = clock(time.hour, time.minute, "pm")
+    bound = Bound(relation, point) if point and late else None  # type: ignore[arg-type]
+    return bound if bound and not bound.opens else None
+
+
+def _a_week_on(length: Duration) -> Node | None:
+    return _at_same_time(Offset(length, 1, _THEN)) if length.minutes is None else None
+
+
+def _ends_at_part(tokens: Tokens, start: int, end: int) -> bool:
+    return tokens.word(end) != "of" and _is_bound(tokens, start, end)
+
+
+def _is_length(tokens: Tokens, start: int, end: int) -> bool:
+    """Whether "two days" is a length, as it is not in "those two days"."""
+    return tokens.key(end - 1) != "days" or tokens.word(start - 1) not in ("these", "those", "other", "remaining")
+
+
+def _is_wide_tilde(tokens: Tokens, start: int, end: int) -> bool:
+    """Whether a tilde is the Japanese one, which marks a range's open end and never means "about"."""
+    edge = start if tokens.key(start) == "~" else end - 1
+    return tokens.written(edge) != "~" and (edge == start or stops(tokens, start, end) or "\n" in tokens.gap(end))
+
+
+def _is_session(tokens: Tokens, start: int, end: int) -> bool:
+    """Whether "FN" or "AN" is the forenoon or afternoon of Indian offices."""
+    return tokens.key(end - 1) == ")" or (tokens.written(end - 1).isupper() and stops(tokens, start, end))
 
 
 def _by(point: Node) -> Bound:
@@ -247,13 +280,15 @@ RULES = (
     Rule("piece", "range of days", "<days>"),
     Rule("piece", "day", "<day>"),
     Rule("piece", "hours", "at? <hours>"),
+    Rule("piece", "up to a time, by a tilde", "~ <clock>", partial(Bound, "until"), _is_wide_tilde),
+    Rule("piece", "from a time, by a tilde", "<clock> ~", _from, _is_wide_tilde),
     Rule("piece", "clock", "<time>", lambda time: None if time.bare else time),
     Rule("piece", "part of the day", "<day_part>"),
     Rule("piece", "dated part of the day", "<shaded_part>"),
     Rule("piece", "offset", "<offset>"),
     Rule("piece", "recurrence", "<recurrence>"),
     Rule("piece", "a weekday", "a weekday", lambda: Point("any day")),
-    Rule("piece", "duration", "<duration>"),
+    Rule("piece", "duration", "<duration>", guard=_is_length),
     Rule(
         "piece", "over the next week", "the next {week|month}", lambda unit: Stretch(Duration(1, unit), 1), _is_spanned
     ),
@@ -268,7 +303,7 @@ RULES = (
     Rule("piece", "the last full week", "the? last|final full week", lambda: full_week(None, _THAT_MONTH), stops),
     Rule("piece", "the coming one", "the coming one", lambda: Period("week", 1), _is_a_week),
     Rule("piece", "the first half", "the {first|second} half", _half_of_that_month, _follows_a_month),
-    Rule("piece", "the first half of the day", "the {first|second} half", _half_of_any_day, stops),
+    Rule("piece", "the first half of the day", "the? {first|second} half", _half_of_any_day, stops),
     Rule("piece", "p.m. alone", "{am|pm}", half_day, _stands_alone),
     Rule("piece", "any day after", "any day after", lambda: Bound("after", _THEN), stops),
     Rule("piece", "bare minutes", "{15|20|25|30|45|60|90}", lambda n: Duration(int(n), "minute"), _is_minutes),
@@ -281,6 +316,8 @@ RULES = (
     Rule("piece", "before Friday is over", f"before <day> {_ENDS}", _by, stops),
     Rule("piece", "by close on Friday", f"by|before|until the? {_CLOSE} on? <day>", _by),
     Rule("piece", "bound", "<relation> <limit>", Bound, _is_bound),
+    Rule("piece", "until 8 in the evening", "<relation> <time> in|at the? <part_word>", _until_late, _ends_at_part),
+    Rule("piece", "until lunch is over", "until|before lunch is|'s over|done", lambda: _by(DayPart("lunch"))),
     Rule("piece", "past six", "past|post|beyond <time>", partial(Bound, "after"), _is_past_an_hour),
     Rule("piece", "this side of", "this side of <day_point>", partial(Bound, "before")),
     Rule("piece", "later than that", "{later|earlier|sooner} than that|then", _beside_that),
@@ -302,8 +339,9 @@ RULES = (
     Rule("piece", "2pm+", "<clock> +", _from, stops),
     Rule("piece", "from then on", "from <limit> on|forward", _from, stops),
     Rule("piece", "or later", "<edge> or|and later|after|beyond", _from, stops),
+    Rule("piece", "or any time after", "<edge> or|and any? time|anytime|anything later|after that?", _from, stops),
     Rule("piece", "or earlier", "<edge> or earlier|before|sooner", _by, stops),
-    Rule("piece", "at the latest", "by? <edge> at the latest", _by),
+    Rule("piece", "at the latest", "by|until? <edge> at the latest", _by),
     Rule("piece", "at the earliest", "<edge> at the earliest", _from),
     Rule("piece", "11 latest", f"<edge> at? {_OUTERMOST}", lambda edge, end: _outermost(end, edge), stops),
     Rule("piece", "latest 11", f"{_OUTERMOST} at|by|from? <time>", _outermost, _is_limit),
@@ -311,6 +349,7 @@ RULES = (
     Rule(
         "piece", "Thu PM", "<day> -|(? {am|pm} )?", lambda day, meridiem: combine(day, half_day(meridiem)), _is_meridiem
     ),
+    Rule("piece", "10 March (FN)", "<day> (? {fn|an} )?", _half_of_day, _is_session),
     Rule("piece", "tomorrow, second half", "<day> ,|in? the? {first|second|1st|2nd} half", _half_of_day, ends_freely),
     Rule("piece", "London time 3pm", "<zone> ,|:? <clock>", lambda zone, time: combine(time, zone), _names_zone),
     Rule("piece", "this time tomorrow", "this time <day_point>", _this_time),
@@ -322,7 +361,7 @@ RULES = (
     Rule("piece", "post Easter", "post -? <landmark>", partial(Bound, "after")),
     Rule("piece", "Thursday eve", "<weekday> eve", lambda day: combine(day, DayPart("evening"))),
     Rule("piece", "later today", "later|earlier on|in? <near_day>"),
-    Rule("piece", "all of a day", "the? all|most|much|rest|remainder of? <day>"),
+    Rule("piece", "all of a day", "the? all|whole|most|much|rest|remainder of? <day>"),
     Rule("piece", "in two weeks", "in <duration> '|'s? time?", lambda length: Offset(length, 1, _NOW)),
     Rule("piece", "two weeks out", "<duration> out", _weeks_out, stops),
     Rule("piece", "Paddy's week", "st|saint? .? patrick|paddy 's week", lambda: Around("week", _ST_PATRICK)),
@@ -333,6 +372,7 @@ RULES = (
     Rule("piece", "until further notice", "until further notice", lambda: _from(Period("day"))),
     Rule("piece", "any day", "any other? day|weekday", lambda: Point("any day")),
     Rule("piece", "same time", "<same_time>"),
+    Rule("piece", "same time a week on", "<same_time> ,|but? <duration> out|on", lambda _, n: _a_week_on(n), stops),
     Rule("piece", "same day and time", "the? same day|date|time and time|day|date", _same_day_and_time),
     Rule("piece", "now", "right? now", lambda: _NOW),
     Rule("piece", "at present", "at present", lambda: _NOW),

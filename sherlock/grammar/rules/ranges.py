@@ -4,10 +4,10 @@ from dataclasses import replace
 
 from sherlock.grammar.engine import Rule
 from sherlock.grammar.facets import facet
-from sherlock.grammar.lexicon import DIGITS, MONTHS, words
-from sherlock.grammar.lookalikes import NUMERIC, counts_nothing, ends_freely
+from sherlock.grammar.lexicon import DIGITS, MONTHS, WEEKDAYS, words
+from sherlock.grammar.lookalikes import NUMERIC, counts_nothing, ends_freely, is_odd_time
 from sherlock.grammar.rules.clocks import shaded
-from sherlock.grammar.rules.days import either_order
+from sherlock.grammar.rules.days import either_order, paired_digits
 from sherlock.grammar.tokens import Tokens
 from sherlock.grammar.tree import (
     AnyOf,
@@ -37,6 +37,9 @@ _MOVES = words(
 _BEFORE_NOUN = words("on my his her night day early late double work house")
 _CLAUSE_ENDS = words(". ? ! ; ¶ to because since as so but and i")
 _AFTER_A_DAY = words(". , ; ? ! ) to until through and or so but if please onwards") | {""}
+_BEFORE_A_DATE = words("on from until to by before after between and or - , : • do offer propose suggest take prefer")
+_BEFORE_A_DATE |= {"about", "for", "maybe", "not", "only", "except", "through", "commencing", "w/c", *WEEKDAYS}
+_AFTER_A_DATE = words("works suits is would or and - ? inclusive please")
 _TITLES = words("mr mrs ms dr prof")
 _LONGEST_OBJECT = 14  # tokens between a verb of moving and the time that it moves
 _TO = "to|-|until|through|~"
@@ -66,6 +69,7 @@ def _is_hours(tokens: Tokens, start: int, end: int) -> bool:
     if tokens.key(end) in MONTHS and tokens.key(end - 1) in DIGITS and tokens.word(end + 1)[:1] not in set("123456789"):
         return False
     led = tokens.word(start) in ("from", "between") or tokens.word(start - 1) == "at"
+    led |= tokens.key(start - 1 - (tokens.key(start - 1) in (":", ","))) in (*WEEKDAYS, "today", "tomorrow")
     if tokens.key(end - 1) in ("#:#", "#.#"):
         return tokens.key(end) not in ("hours", "minutes") and _is_range(tokens, start, end)
     bare = tokens.key(end - 1) in NUMERIC
@@ -91,6 +95,12 @@ def _is_dashed_date(tokens: Tokens, start: int, end: int) -> bool:
     return tokens.key(end + 1) in ("#:#", "noon") or (
         tokens.key(end + 1) in NUMERIC and tokens.key(end + 2) in ("am", "pm")
     )
+
+
+def _is_offered_date(tokens: Tokens, start: int, end: int) -> bool:
+    """Whether "16.03" stands where a day would be named, and is no price or measure."""
+    placed = tokens.word(start - 1) in _BEFORE_A_DATE or tokens.word(end) in _AFTER_A_DATE
+    return (placed or "\n" in tokens.gap(start)) and is_odd_time(tokens, start) and ends_freely(tokens, start, end)
 
 
 def _ends_at_weekday(tokens: Tokens, start: int, end: int) -> bool:
@@ -146,6 +156,10 @@ def _either_week(first: Date, second: Date) -> AnyOf:
     return AnyOf(tuple(Around("week", replace(day, month=day.month or month)) for day in (first, second)))
 
 
+def _numbered_weeks(first: int, last: int) -> Range | None:
+    return Range(Nth(first, "week"), Nth(last, "week")) if 0 < first < last < 54 else None
+
+
 def _shades(first: str, last: str, part: str) -> Range:
     return Range(shaded(first, part), shaded(last, part))
 
@@ -188,6 +202,7 @@ RULES = (
     Rule("hours", "after one time but before another", "after <time> ,? but|and before|by <time>", Range),
     Rule("hours", "mid to late afternoon", "{early|mid} -? to -? {mid|late} -? <part_word>", _shades),
     Rule("hours", "morning/afternoon", "<day_part> / <day_part>", lambda *parts: AnyOf(parts)),
+    Rule("date", "16.03", "{#.#}", paired_digits, _is_offered_date),
     Rule("day", "11-1 at 4:30", "<digits> - <digits>", either_order, _is_dashed_date),
     Rule("day_point", "day", "<day>"),
     Rule("day_point", "the Friday", "the <weekday_name>", Weekday, _ends_at_weekday),
@@ -213,6 +228,7 @@ RULES = (
     Rule("days", "weekdays and their dates", f"<weekday_name> {_TO} <weekday_name> ,|( <days>", lambda *a: a[2]),
     Rule("days", "May 3/4", "<month_name> {#/#}", _either_date),
     Rule("days", "3/4 May", "{#/#} <month_name>", lambda text, month: _either_date(month, text)),
+    Rule("days", "weeks 29 to 31", f"weeks <digits> {_TO} <digits>", _numbered_weeks, ends_freely),
     Rule("days", "the weeks of two dates", "the? week|weeks of <date> or|and <date>", _either_week),
     Rule("days", "the week of several days", "the? {week|weekend} of <days>", _covering),
     Rule("days", "for two weeks", "from|starting on? <day> for <length>", lambda day, length: _lasting(length, day)),

@@ -2,6 +2,7 @@
 
 from sherlock.grammar.engine import Rule
 from sherlock.grammar.rules.periods import is_whole
+from sherlock.grammar.tokens import Tokens
 from sherlock.grammar.tree import DayPart, Duration, Every, combine
 
 WORKDAYS = (0, 1, 2, 3, 4)
@@ -34,6 +35,20 @@ def _every(unit: str, interval: int = 1) -> Every:
 
 def _counted(length: Duration) -> Every | None:
     return _every(length.unit, int(length.amount)) if length.amount >= 1 else None
+
+
+def _is_numbered(tokens: Tokens, start: int, end: int) -> bool:
+    """Whether weeks are odd or even by their numbers, as they are not in "an odd week" or "days, even weeks"."""
+    opens = tokens.word(start - 1) in (".", "?", "!") or "\n" in tokens.gap(start)
+    return tokens.word(start) not in ("odd", "even") or (opens and tokens.word(end - 1) == "weeks")
+
+
+def _by_parity(word: str) -> Every:
+    return Every("week", 2, parity=int(word == "odd"))
+
+
+def _ends_clause(tokens: Tokens, start: int, end: int) -> bool:
+    return tokens.word(end) in ("", ".", ",", "?", "!", "instead", "is", "would")
 
 
 def _adverb(*words: str) -> Every | None:
@@ -76,6 +91,9 @@ RULES = (
     Rule("recurrence", "every two weeks", "every|each <counted>", _counted),
     Rule("recurrence", "a week on, a week off", "one|a? week on ,|and? one|a? week off", lambda: _every("week", 2)),
     Rule("recurrence", "alternate weeks", "alternate|alternating weeks", lambda: _every("week", 2)),
+    Rule("recurrence", "in odd weeks", "every|in|on? {odd|even} -? numbered? week|weeks", _by_parity, _is_numbered),
+    Rule("recurrence", "every other", "every other", lambda: _every("week", 2), _ends_clause),
+    Rule("recurrence", "a 14-day rhythm", "a|the? <counted> rhythm|cadence|intervals", _counted),
     Rule("recurrence", "once in two weeks", "once in|every <counted>", _counted),
     Rule("recurrence", "twice a month", "twice a|per month", lambda: _every("week", 2)),
     Rule("recurrence", "once a week", "once|twice a|an|per|every <unit>", _every),

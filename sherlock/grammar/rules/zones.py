@@ -19,6 +19,13 @@ def _is_offset(tokens: Tokens, start: int, end: int) -> bool:
     return not spaced and tokens.key(end) not in ("am", "pm", "utc")
 
 
+def _follows_a_zone(tokens: Tokens, start: int, end: int) -> bool:
+    """Whether "yours" is short for "your time", as in "1 my time, 4 yours", and signs nothing off."""
+    return (
+        "time" in tokens.keys[max(start - 6, 0) : start] and tokens.gap(start) == " " and tokens.key(start - 1) != ","
+    )
+
+
 _HOURS = "{0|1|2|3|4|5|6|7|8|9|01|02|03|04|05|06|07|08|09|10|11|12|13|14|#:#|#.#|####}"
 
 RULES = (
@@ -28,6 +35,8 @@ RULES = (
     Rule("zone", "place", "{PLACE} {PLACE}? {PLACE}? time|timezone? zone?", _named),
     Rule("zone", "IANA name", "PLACE / {PLACE}", lambda city: Zone(city.replace("_", " "))),
     Rule("zone", "someone's time", "{my|our|your|their|his|her} local? time|timezone|end zone?", _named),
-    Rule("zone", "on my end", "on {my|our|your|their|his|her} end|side", _named),
+    Rule("zone", "on my end", "on {my|our|your|their|his|her} own? end|side|clock", _named),
+    Rule("zone", "4 yours", "{yours|mine}", lambda whose: Zone("my" if whose == "mine" else "your"), _follows_a_zone),
+    Rule("zone", "here in Stuttgart", "here|there in {PLACE} {PLACE}?", _named),
     Rule("zone", "local time", "{local} time?", _named),
 )
