@@ -94,7 +94,7 @@ class LabelledReader:
     def judge(self, message):
         """The mail may have lost its signature and gained spaces, so offsets are counted without those."""
         places = [at for at, character in enumerate(message.text) if not character.isspace()]
-        script, seen = re.search(r"@(\w+)", message.author)[1], _squeezed(message.text)
+        script, seen = re.match(r"\w*", message.author.partition("@")[2])[0], _squeezed(message.text)
         for written, spans, kinds in self.written[script]:
             blocks = SequenceMatcher(None, written, seen, autojunk=False).get_matching_blocks()
             found = {at + step: places[there + step] for at, there, size in blocks for step in range(size)}
