@@ -66,7 +66,7 @@ def account(message: Message, read: Read) -> Account:
         acts = {act.kind: act for act in reading.acts if act.probability >= LIKELY}
         terms += _terms(reading, author)
         available = _firm(reading, acts)
-        doubts = () if reading.available else _doubts(reading) or doubts
+        doubts = _doubts(reading) or (() if reading.available else doubts)
         named = available if names_its_days(available) else ()
         if named and author in offered and not subtract(named, refused[author]) and not named[0].exact:
             # "Wednesday is fine now" only takes back a refusal, so the rest of their offer stands.

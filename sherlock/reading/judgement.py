@@ -41,6 +41,7 @@ class Pick:
     role: Role
     certainty: float = 1.0
     shade: Shade = "plain"
+    traits: frozenset[Trait] = frozenset()
 
 
 @dataclass(frozen=True, slots=True)

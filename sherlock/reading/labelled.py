@@ -98,7 +98,7 @@ def judgement_of(
         for role, shade in [role_of(found.start, found.end, spans)]
     )
     picks = tuple(
-        Pick(found, role, 1.0, shade)
+        Pick(found, role, 1.0, shade, traits_of(found.start, found.end, spans))
         for found in references(message.text)
         for role, shade in [role_of(found.start, found.end, spans)]
         if role in ("available", "unavailable")

@@ -20,6 +20,8 @@ from sherlock.reading.result import Assumption, Evidence
 from sherlock.reading.times import Times
 from sherlock.windows import Windows, intersect, lasting, subtract, union
 
+ENGAGED = 60  # minutes
+
 
 def assembled(mentions: Sequence[Mention], resolution: Resolution, setting: Setting, background: Background) -> Times:
     """The windows of all places, with the length, the rule, the zones and the doubts."""
@@ -38,7 +40,7 @@ def assembled(mentions: Sequence[Mention], resolution: Resolution, setting: Sett
 def _with_windows(told: Times, mentions: Sequence[Mention], resolution: Resolution, setting: Setting) -> Times:
     offered, counted, people = resolution.offered, resolution.counted, People(setting)
     starts = lasting(_all(offered), told.minutes) if told.minutes else _all(offered)
-    unavailable = beside_starts(_all(resolution.blocked), starts)
+    unavailable = beside_starts(_busy(resolution.blocked, setting), starts)
     available = series.first_dates(mentions, offered, subtract(starts, unavailable), setting)
     exact_minutes = lengths.of_range(offered, told.minutes, setting)
     if exact_minutes and setting.conversation and setting.judgement.does("book", "move", "accept"):
@@ -59,6 +61,13 @@ def _with_windows(told: Times, mentions: Sequence[Mention], resolution: Resoluti
 
 def _all(places: Sequence[Placed]) -> Windows:
     return union(*{id(placed.windows): placed.windows for placed in places}.values())
+
+
+def _busy(blocked: Sequence[Placed], setting: Setting) -> Windows:
+    """What is ruled out. Where a time is sought, an engagement with only a start is taken to fill an hour."""
+    if not setting.arranges:
+        return _all(blocked)
+    return union(_all([p for p in blocked if p.option]), lasting(_all([p for p in blocked if not p.option]), ENGAGED))
 
 
 def _part(available: Windows, offered: Sequence[Placed], counts: Callable[[Placed], bool]) -> Windows:

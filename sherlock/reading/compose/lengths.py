@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from sherlock.grammar import extract
 from sherlock.grammar import tree as t
-from sherlock.grammar.hours import Dial
+from sherlock.grammar.hours import NOON, Dial
 from sherlock.reading.compose.resolving import Placed
 from sherlock.reading.compose.setting import Setting
 from sherlock.reading.compose.trees import Clocked
@@ -29,8 +29,10 @@ def stated(setting: Setting) -> int | None:
     found = [(j.certainty, j.expression.start, j.expression.end, j.expression.tree) for j in lengths]
     found += [(mark.probability, mark.start, mark.end, t.Point("now")) for mark in judgement.marked("length")]
     for _, start, end, tree in sorted(found, key=lambda length: (-round(length[0], 1), length[1])):
-        if minutes := _minutes(tree) or _bare(text[start:end]):
-            minutes = _changed(minutes, start, end, setting)
+        minutes = _up_to(tree, setting)
+        if not minutes and (told := _minutes(tree) or _bare(text[start:end])):
+            minutes = _changed(told, start, end, setting)
+        if minutes:
             return minutes if SHORTEST_MEETING <= minutes <= LONGEST_MEETING else None
     return None
 
@@ -51,6 +53,16 @@ def of_range(offered: Sequence[Placed], minutes: int | None, setting: Setting) -
     if _CHOICE.search(said) or (minutes or length) < length or (length > LONGEST_SLOT and not ordered):
         return None
     return length
+
+
+def _up_to(tree: t.Node, setting: Setting) -> int | None:
+    """The minutes from a booking's start to its new end: "have us run until 2:30"."""
+    booked = setting.conversation and setting.conversation.booked
+    end = tree.point if isinstance(tree, t.Bound) and not tree.opens else tree
+    if not (booked and isinstance(end, t.Clock)) or (end is tree and end.bare):
+        return None
+    start = booked.start.astimezone(setting.context.zone)
+    return ((end.hour - start.hour) * 60 + end.minute - start.minute) % NOON
 
 
 def _minutes(tree: t.Node) -> int | None:

@@ -55,9 +55,12 @@ def _unmarked(offered: Sequence[t.Node], setting: Setting) -> list[t.Node]:
 def _rhythm(words: str) -> list[t.Node]:
     """What the words for a rhythm say. In "an hour a month" and "per week" the last word is all that counts."""
     trees = [found.tree for found in extract(words)]
-    if any(isinstance(node, t.Every) for tree in trees for node in t.parts_of(tree)) or not _PER.search(words.lower()):
+    if any(isinstance(node, t.Every) for tree in trees for node in t.parts_of(tree)):
         return trees
-    return [found.tree for found in extract(f"every {words.split()[-1]}")]
+    if _PER.search(words.lower()):
+        return [found.tree for found in extract(f"every {words.split()[-1]}")]
+    apart = [tree for tree in trees if isinstance(tree, t.Duration) and tree.unit in ("week", "month")]
+    return [t.Every(tree.unit, round(tree.amount)) for tree in apart if tree.amount in (1, 2)] or trees
 
 
 def _on_days(trees: Sequence[t.Node], offered: Sequence[Mention], setting: Setting) -> list[t.Every]:

@@ -91,7 +91,7 @@ class Scorer:
             if isinstance(candidate, Expression):
                 judged.append(Judged(candidate, role, score, chances[place], shade, traits))
             elif role in ("available", "unavailable"):
-                picks.append(Pick(candidate, role, chances[place], shade))
+                picks.append(Pick(candidate, role, chances[place], shade, traits))
         intents = min((answer.intent.tolist() for answer in answers), key=lambda chances: chances[0])
         intent = INTENTS[intents.index(max(intents))]
         if message.conversation:

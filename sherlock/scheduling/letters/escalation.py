@@ -38,9 +38,9 @@ def report_no_fit(situation: Situation) -> None:
     meeting, organizer = situation.meeting, situation.meeting.organizer
     spoken = [guest for guest in situation.people[1:] if guest.spoke and guest.needed]
     suggesting = [guest for guest in spoken if situation.positions[guest.email].available]
-    suggested = (
-        choice.best(situation, choice.beyond_request(situation, choice.binding(situation))) if suggesting else []
-    )
+    rules, suggested = choice.beyond_request(situation, choice.binding(situation)), []
+    if suggesting:
+        suggested = choice.best(situation, rules + choice.at_asked_hours(situation)) or choice.best(situation, rules)
     options = suggested or choice.nearest(situation)
     if suggested and situation.positions[organizer.email].available:
         lead = (

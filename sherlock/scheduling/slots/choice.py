@@ -30,6 +30,21 @@ def beyond_request(situation: Situation, rules: Iterable[Rule]) -> list[Rule]:
     return [rule for rule in rules if rule.cause != "not_offered" or rule.person is not situation.meeting.organizer]
 
 
+def at_asked_hours(situation: Situation) -> list[Rule]:
+    """The rule of the organizer's "mornings next week" that goes along to any other days, if they gave such hours."""
+    organizer = situation.meeting.organizer
+    zone = situation.meeting.zone(organizer)
+    asked = [w.in_zone(zone) for w in situation.positions[organizer.email].available if not w.exact]
+    if len({w.start.date() for w in asked}) < 2 or any(w.end - w.start >= timedelta(1) for w in asked):
+        return []
+    ends = [time.max if w.end.time() == time() else w.end.time() for w in asked]
+    wishes = Preferences(
+        work_days=_DAYTIME.work_days, work_start=min(w.start.time() for w in asked), work_end=max(ends)
+    )
+    hours = situation.hours(organizer, wishes)
+    return [Rule(organizer, "not_offered", lambda starts: hours.hold(starts, situation.seconds))]
+
+
 def objections(situation: Situation, start: datetime, rules: Sequence[Rule] | None = None) -> list[Rule]:
     """The rules that a start breaks; by default, of the binding ones."""
     meeting = situation.meeting

@@ -45,6 +45,8 @@ def _places(passage: Passage, mention: Mention, weekday: bool) -> Iterator[Link]
         yield Link("a list runs forwards", mention, "from end", (last,))
     for other in (other for other in lenders if other.role != "available" or other.one_day):
         yield Link("a day named elsewhere", mention, "among", (other,))
+    if last and weekday and last.leaves and not mention.bounds and _is_definite(passage, mention):
+        yield Link("the week of a departure", mention, "in week", (last,))
     if last and weekday and _goes_on(passage, last, mention):
         yield Link("the week just spoken of", mention, "later in week", (last,))
     refused = [other for other in nearby if other.role == "unavailable" and _is_absence(other)]
@@ -81,6 +83,8 @@ def _lends(passage: Passage, other: Mention, mention: Mention, weekday: bool) ->
     """Whether another mention may be this one's frame, or name the same day."""
     if other.recurs or (other.group == mention.group and (other.one_day or not mention.day_bounds)):
         return False
+    if other.moment and other.day_bounds:
+        return False
     if other.one_day:
         return (other.role == "available") == (mention.role == "available") or mention.time != other.time
     if not weekday:
@@ -108,9 +112,13 @@ def _goes_on(passage: Passage, last: Mention, mention: Mention) -> bool:
     """Whether a weekday stays in the week of the days before it: "out until Tuesday 9th, and Wednesday is full"."""
     if last.role == "previous" or last.recurs or last.scope or mention.sentence - last.sentence > 1:
         return False
-    if passage.words.before(mention.start).endswith(" the ") or (last.role == "unavailable" and not last.one_day):
+    if _is_definite(passage, mention) or (last.role == "unavailable" and not last.one_day):
         return True
     return last.in_named_week and not ALTERNATIVE.search(passage.gap(last, mention))
+
+
+def _is_definite(passage: Passage, mention: Mention) -> bool:
+    return passage.words.before(mention.start).endswith(" the ")
 
 
 def _waits(mention: Mention, away: Mention) -> bool:

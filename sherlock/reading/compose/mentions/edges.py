@@ -39,13 +39,17 @@ def as_judged(said: Mention, read: Mention) -> Mention:
         return read
     offered = said.role == "available"
     onwards = opens == offered
-    if {bound.opens for bound in read.bounds} == {onwards} or (read.back and opens and not offered):
-        return read
     days, time = _point(said.days or said.moment), _point(said.time)
+    # Hours that are offered on one day open no other days, unless someone is back then.
+    daily = days in (None, ANY_DAY) or said.recurs or not said.one_day
+    daily = bool(time) and (daily or (offered and onwards and said.clocked and not read.back))
+    bounds = read.bounds if daily or said.bounds else read.day_bounds
+    if {bound.opens for bound in bounds} == {onwards} or (read.back and opens and not offered):
+        return read
     if isinstance(time, t.Range) or not (days or time) or (said.recurs and not time):
         return read
     side: t.Relation = "from" if onwards else "before" if said.clocked else "through"
-    if time and (days in (None, ANY_DAY) or said.recurs or not said.one_day):
+    if time and daily:
         return replace(said, time=t.Bound(side, time))
     stretch = said.meaning(t.combine(t.Bound(side, t.combine(days, time)), said.zone))
     return replace(stretch, back=onwards and offered, leaves=onwards and not offered)

@@ -61,7 +61,8 @@ def _answers(said: Sequence[Mention], setting: Setting, background: Background) 
     if "available" not in roles:
         seconds = setting.does("second") or (setting.does("accept") and follows(setting))
         if seconds or (liked and (agrees or not setting.does("reject"))):
-            meant.append(("available", "like"))
+            # Where nobody has picked, "same here, and I'm out on Friday" is no yes.
+            meant += [("available", "like")] if background.liked or not setting.counters else []
         elif agrees and not setting.does("cancel"):
             meant.append(("available", "yes"))
         elif said and not setting.conversation and not changes and all(m.time and not m.days for m in said):
@@ -122,7 +123,7 @@ def _beside(said: Sequence[Mention], offered: Sequence[Mention], setting: Settin
     if not match or any(m.start < match.end() and match.start() < m.end for m in said):
         return None
     last = next(m for m in reversed(said) if m.end <= match.start())
-    if last.role != "unavailable" or last.sentence < words.sentence(match.start()) - 1:
+    if last.role != "unavailable" or last.traits or last.sentence < words.sentence(match.start()) - 1:
         return None
     clause = _CLAUSE_END.split(words.lead(match.start()))[-1] + match[0] + _CLAUSE_END.split(words.tail(match.end()))[0]
     precise = any(m.start > last.start or m.time or not m.one_day for m in offered)

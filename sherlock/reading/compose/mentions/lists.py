@@ -23,6 +23,7 @@ _HABIT = cue(
     r"(?:i|he|she|we)(?: only)? (?:works?|teach(?:es)?)|(?:don't|doesn't|never) works?",
     then=r"[\w', ]{0,30}$",
 )
+_SUBJECT = cue("i|we|he|she|they")
 _WHOLE_DAY = cue("all|whole|entire|any ?time")
 
 # What the second of two neighbours in a list makes of the first.
@@ -39,6 +40,7 @@ def completed(mentions: list[Mention], setting: Setting) -> list[Mention]:
             last
             and last.role == mention.role
             and _are_listed(last, mention, words.gap(last.end, mention.start).replace("\n", " "))
+            and not _opens_a_clause(lists[-1], mention, words)
         ):
             lists[-1].append(replace(mention, group=last.group))
         else:
@@ -47,7 +49,7 @@ def completed(mentions: list[Mention], setting: Setting) -> list[Mention]:
     framed = bool(talk and (talk.options or talk.frame)) or any(m.role == "available" and m.days for m in mentions)
     said_again = {one[0] for one, other in pairwise(lists) if _spells_out(one, other[0], words)}
     lists = [
-        _habitual(members, words, framed) if setting.arranges else members
+        _habitual(members, setting, framed) if setting.arranges else members
         for members in lists
         if members[0] not in said_again
     ]
@@ -57,6 +59,13 @@ def completed(mentions: list[Mention], setting: Setting) -> list[Mention]:
 def _are_listed(left: Mention, right: Mention, gap: str) -> bool:
     """Whether the words between two neighbours make a list of them. "Mon Wed Fri" needs none."""
     return bool(_JOINER.fullmatch(gap)) or (gap == " " and all(isinstance(m.days, t.Weekday) for m in (left, right)))
+
+
+def _opens_a_clause(listed: list[Mention], mention: Mention, words: Words) -> bool:
+    """Whether a time belongs to what follows it: "I work Monday and Tuesday, and Thursday I'm out until 1"."""
+    joined = words.gap(listed[-1].end, mention.start).startswith(", and")
+    lead = words.before(listed[0].start).rpartition(",")[2]
+    return bool(joined and _SUBJECT.search(lead) and _SUBJECT.match(words.after(mention.end).lstrip()))
 
 
 def _spells_out(days: list[Mention], date: Mention, words: Words) -> bool:
@@ -190,12 +199,17 @@ def _in_two_weeks(members: list[Mention]) -> list[Mention]:
     ]
 
 
-def _habitual(members: list[Mention], words: Words, framed: bool) -> list[Mention]:
-    """Weekdays that are told as a habit come round ("I only work Monday to Wednesday"), as does a bare "not Friday"."""
+def _habitual(members: list[Mention], setting: Setting, framed: bool) -> list[Mention]:
+    """Weekdays that are told as a habit come round ("I only work Monday to Wednesday"), as does a bare "not Friday".
+
+    So do those that a quote rules out with no week in sight, since whoever quotes it may name any.
+    """
     runs = [_weekdays(member.days) for member in members]
-    before = words.before(members[0].start)
-    excepted = not framed and members[0].role == "unavailable" and _EXCEPTED.search(before)
-    if not (all(runs) and (excepted or _HABIT.search(before))):
+    first, last = members[0], members[-1]
+    before, message = setting.words.before(first.start), setting.message
+    anywhen = message.quoted and not (message.earlier or first.back or first.leaves)
+    excepted = not framed and first.role == "unavailable" and (anywhen or _EXCEPTED.search(before))
+    if not (all(runs) and (excepted or _HABIT.search(before) or (message.quoted and _is_plural(last)))):
         return members
     return [replace(member, days=t.Every("week", 1, run)) for member, run in zip(members, runs, strict=True)]
 

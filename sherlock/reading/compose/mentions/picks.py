@@ -68,7 +68,7 @@ def _left_open(setting: Setting, background: Background) -> list[Mention]:
 def _outweighs(pick: Pick, time: Mention, offer: Offer, setting: Setting) -> bool:
     """Whether "2" or "the 2nd" is an option's place, and neither an hour nor a date."""
     reference = pick.reference
-    if not (reference.start <= time.start and time.end <= reference.end and offer.options):
+    if not (reference.start <= time.start and time.end <= reference.end and offer.options) or time.traits:
         return False
     if any(place >= len(offer.options) for place in reference.places):
         return False
@@ -141,11 +141,12 @@ def _mention(pick: Pick, offer: Offer, setting: Setting) -> Mention | None:
         same_day = len(offer.put) == 1 and "sooner" not in text and "da" not in text
         return Mention.of(*where, t.combine(side, THAT_DAY) if same_day else side, shade=pick.shade, sentence=sentence)
     number = _NUMBER.fullmatch(text)
-    is_hour = number and reference.bare and (not offer.numbered or _is_floated(int(number[1]), offer, setting))
+    numbers = offer.numbered and not pick.traits
+    is_hour = number and reference.bare and (not numbers or _is_floated(int(number[1]), offer, setting))
     if number and (is_hour or int(number[1]) > len(offer.options)):
         # It can be no option, so it is an hour or a date that the grammar passed over.
         tree = t.Clock(int(number[1]), bare=True) if reference.bare else t.Date(int(number[1]))
-        return Mention.of(*where, tree, shade=pick.shade, sentence=sentence)
+        return Mention.of(*where, tree, shade=pick.shade, traits=pick.traits, sentence=sentence)
     if not offer.in_view:
         return None
     if _SOME.match(text) or (text == "one" and _PRONOUN.search(setting.words.lead(reference.start))):

@@ -97,8 +97,8 @@ def _pointed_at(anchor: Sequence[Mention], tree: Tree, places: Places, setting: 
         dates = dates[:1]
     elif anchor[0].back and anchor[0].role == "unavailable" and beyond:
         dates = (dates[-1] - DAY,)
-    elif days and not days[0].opens and not beyond:
-        dates = (dates[-1] + DAY * (days[0].relation in ("until", "before")),)
+    elif days and not days[0].opens:
+        dates = (dates[-1] + DAY * (days[0].relation in ("until", "before") and not beyond),)
     return whole_days(dates, setting.context.zone)
 
 
