@@ -50,7 +50,7 @@ _PATTERN = re.compile(
         |(?P<latest>late(?=\ one)|later|latest|as\ late\ as\ possible|f[au]rthest)){noun}{among}
     | (?:the\ (?:one\ at\ the\ )?|your\ )?
         (?P<place>first|1st|former|top|second|2nd|third|3rd|fourth|4th|fifth|5th|last|latter|final|bottom)
-        {noun}{among}
+        (?!\ (?:full|week|month)\b){noun}{among}
     | (?:(?:opt(?:ion)?s?|number|no|nr|slots?|choice)\.?\ ?\#?|\#)(?P<named>[1-5①-⑤]|one|two|three|(?<=\ )[a-e])
         (?!\ (?:weeks?|days?|hours?)\b)
     | (?P<that>(?:that|this)\ {one}|(?:one|two|[12])\ of\ (?:them|those|these))

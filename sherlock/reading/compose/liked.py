@@ -11,7 +11,7 @@ from sherlock.windows import Windows
 
 OPENING = 200  # characters
 
-_OWNER = cue(r"\w+'s")
+_OWNER = cue(r"\w+'s|\w+s(?= (?:day|time|slot|pick|choice|option)\b)")
 _PRONOUN = cue("his|her|their", then=r"(?= (?:first|second|last|earlier|later|other)\b(?! day| week))")
 _TOO = cue("(?:me|us|here|end) (?:too|as well|also)|also (?:works?|fine|good|suits?)")
 _FIRST_CHOICE = cue(r"(?:first|1st|top) (?:choice|pick|option)|prefer\w*|favou?rite")
@@ -76,4 +76,4 @@ def named(setting: Setting) -> list[Mark]:
 
 def _is_called(person: Participant, name: str) -> bool:
     own = {*person.name.lower().replace(",", " ").split(), person.email.lower(), person.email.lower().partition("@")[0]}
-    return not own.isdisjoint(name.removesuffix("'s").split())
+    return not own.isdisjoint([*name.removesuffix("'s").split(), name.removesuffix("s")])

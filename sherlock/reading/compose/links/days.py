@@ -76,6 +76,9 @@ def _that_week(passage: Passage, mention: Mention) -> Mention | None:
 
 
 def _is_absence(mention: Mention) -> bool:
+    """Whether it is a stretch of days with an end."""
+    if any(bound.opens for bound in mention.day_bounds):
+        return False
     return (mention.timeless and not mention.one_day) or (mention.moment is not None and bool(mention.day_bounds))
 
 

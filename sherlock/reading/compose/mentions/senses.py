@@ -183,6 +183,8 @@ def _by_clock(mention: Mention, setting: Setting) -> Mention:
 def _days(mention: Mention, setting: Setting, before: str) -> Mention:
     """ "Weekly", and "the same day" beside a date, name no days. "Never a Thursday" names all Thursdays."""
     days = mention.days
+    if days and before.endswith(" on ") and mention.text.lower().startswith("nights "):
+        return replace(mention, time=None, habitual=False)  # Whoever is "on nights" sleeps by day.
     if isinstance(days, t.Weekday) and not days.which:
         always = mention.role == "unavailable" and _ANY_WEEK.search(before) and not mention.clocked
         return replace(mention, days=t.Every("week", 1, (days.day,))) if always or setting.does("rule") else mention
