@@ -40,6 +40,8 @@ def as_judged(said: Mention, read: Mention) -> Mention:
     offered = said.role == "available"
     onwards = opens == offered
     days, time = _point(said.days or said.moment), _point(said.time)
+    if closes and isinstance(time, t.Clock) and not time.settled and time.hour in (7, 8):
+        time, read = replace(time, hour=time.hour + 12, settled=True), said  # No day is over by 8 in the morning.
     # Hours that are offered on one day open no other days, unless someone is back then.
     daily = days in (None, ANY_DAY) or said.recurs or not said.one_day
     daily = bool(time) and (daily or (offered and onwards and said.clocked and not read.back))

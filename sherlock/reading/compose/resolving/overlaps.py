@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from datetime import date, timedelta
+from functools import cache
 
 from sherlock.grammar import tree as t
 from sherlock.grammar.days import SATURDAY
@@ -48,10 +49,12 @@ def narrowest(offered: Sequence[Placed], setting: Setting) -> list[Placed]:
 def excepted(offered: Sequence[Placed], blocked: Sequence[Placed], cautious: bool) -> tuple[list[Placed], list[Placed]]:
     """Each offer that would vanish is cut out of the wider times that rule it out, or else is a contradiction.
 
-    To be `cautious` is to take several days for an exception only where the words make them one.
+    To be `cautious` is to take several days for an exception only where the words make them one, and to let a later
+    refusal take back one of several offers.
     """
     touching = _index(blocked, lambda placed: dates_of(placed.windows))
     exceptions: dict[Mention, list[Window]] = defaultdict(list)
+    others_stand = cache(lambda: subtract(*((w for p in side for w in p.windows) for side in (offered, blocked))))
     checked = []
     for offer in offered:
         own = offer.windows[:NEARBY]
@@ -61,7 +64,8 @@ def excepted(offered: Sequence[Placed], blocked: Sequence[Placed], cautious: boo
             checked.append(offer)
         elif firm := next((block for block in clashing if not _admits(block, offer, cautious)), None):
             problem = Problem("contradiction", f"it is offered, but “{firm.mention.text}” rules it out")
-            checked.append(replace(offer, problems=(*offer.problems, problem)))
+            withdrawn = cautious and offer.mention.start < firm.mention.start and others_stand()
+            checked.append(offer if withdrawn else replace(offer, problems=(*offer.problems, problem)))
         else:
             said = any(block.mention in offer.tree.excepts for block in clashing)
             checked.append(offer if said else replace(offer, guesses=(*offer.guesses, "an unspoken exception")))
