@@ -232,5 +232,7 @@ def find_zone(name: str, home: str, code: str, theirs: str | None = None) -> tzi
     if name in OURS or _NO_SUMMER_TIME.get(home) == name:
         return ZoneInfo(home)
     name = re.sub(" (standard|daylight|savings?)", "", name)
+    if theirs and ABBREVIATIONS.get(name) == theirs:  # Between Dublin and Pune, "IST" is India's.
+        return ZoneInfo(theirs)
     key = _AT_HOME.get(code, {}).get(name) or ABBREVIATIONS.get(name) or next(iter(zones_called(name, code)), None)
     return ZoneInfo(key) if key else None

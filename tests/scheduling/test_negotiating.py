@@ -71,6 +71,12 @@ def test_a_counter_proposal_outside_the_request_goes_to_the_organizer(office, an
     assert office.booking.start == ann.at("2027-03-16 14:00")
 
 
+def test_the_organizers_hours_go_along_to_the_days_that_a_guest_suggests(ann, bob):
+    ann.sends("Sherlock, find us a time {a:next week}, {a:after 1}.", to=[bob])
+    bob.replies("What about {a:March 15} or {a:March 16}?")
+    assert [(time.day in (15, 16), time.hour >= 13) for time in ann.last.options] == [(True, True)] * 3
+
+
 def test_a_new_constraint_brings_options_within_it(office, bob, options):
     bob.replies("I can only do {a:Friday March 12 in the afternoon}.")
     assert [(time.day, time.hour >= 12) for time in bob.last.options] == [(12, True)] * 3

@@ -3,6 +3,9 @@
 import pytest
 
 THREADS = [
+    (["{u:Monday} is our day off.", "Let's aim for {a:next week}."], range(9, 13), range(24)),
+    (["The plant is shut {u:Thursday}.", "{a:March 17} or {a:March 18}?"], [17], range(24)),
+    (["I'm at my desk {a:Wednesday} and {a:Friday afternoons}. {a:Next week} is fine."], [10, 12], range(12, 17)),
     (["I'm only free {a:between 10 and 1}.", "Let's aim for {a:next week}."], range(8, 13), range(10, 13)),
     (["I sleep {u:until about 1}.", "{a:Next week}, then."], range(8, 13), range(13, 17)),
     (["I work {a:Wednesdays} only.", "I'm away {u:through March 12}.", "{a:The week after}, then."], [17], range(24)),
@@ -31,6 +34,13 @@ def test_a_yes_in_the_same_words_means_the_same_week(ann, bob):
     bob.replies("{a:The following week} is fine.", acts="accept", unseen=True)
     ann.replies("Sherlock will find us a time.")
     assert [option.day for option in bob.last.options] == [15, 16, 17]
+
+
+def test_a_quote_whose_times_are_in_doubt_brings_a_question_and_no_options(ann, bob):
+    bob.sends("{a:Monday, March 10}?", to=[ann], unseen=True)
+    ann.replies("Sherlock will find us a time.")
+    assert "I'd like to be sure" in ann.last.text
+    assert not ann.last.options
 
 
 def test_a_held_hour_gives_the_length(office, ann, bob):

@@ -1,3 +1,4 @@
+import math
 from collections import Counter
 from pathlib import Path
 from random import Random
@@ -5,7 +6,7 @@ from random import Random
 import pytest
 
 from sherlock.errors import InputError
-from sherlock.reading.model.features import ACTS
+from sherlock.reading.model.features import ACTS, TAGS, Tokens
 from sherlock.training.augment import varied
 from sherlock.training.corpus import records
 from sherlock.training.examples import examples
@@ -33,6 +34,16 @@ def test_inline_marks_become_offsets(tmp_path):
 def test_a_bad_line_is_named(tmp_path, line):
     with pytest.raises(InputError, match=r"mail\.txt, line 1"):
         read(tmp_path, line)
+
+
+@pytest.mark.parametrize(("other", "wanted"), [("I stop at {u>:3}", 0), ("Not at {u:3}", None)])
+def test_a_time_with_no_sign_is_known_to_have_none_only_in_a_file_with_signs(tmp_path, other, wanted):
+    plain, _ = read(tmp_path, f"guest offered | times | {{a:Friday}}\nguest offered | times | {other}")
+    (example,) = examples(plain)
+    (site,) = example.passage.sites
+    tags = example.targets(Tokens(example.passage, [0], [(site.start, site.end)], [(0, 0)])).tags
+    target = tags[0, TAGS.index("closes")]
+    assert (None if math.isnan(target) else target) == wanted
 
 
 def test_a_folders_dev_files_are_never_read(tmp_path):

@@ -2,7 +2,6 @@
 
 from datetime import date, datetime, tzinfo
 from functools import cached_property
-from zoneinfo import ZoneInfo
 
 from sherlock.grammar import tree as t
 from sherlock.grammar.resolve import Context
@@ -104,10 +103,7 @@ class Setting:
         return self._reader_zone or (message.earlier[-1].timezone if message.earlier else None)
 
     def zone_called(self, name: str) -> tzinfo | None:
-        """The zone that a name means to the writer, if it is known. To someone in India, "IST" is India's."""
-        other, own = ZoneInfo(self.other_zone or self.message.timezone), self.context.zone
-        if other.tzname(self.message.sent) == name.upper() != own.tzname(self.message.sent) and name.endswith("st"):
-            return other
+        """The zone that a name means to the writer, if it is known."""
         return find_zone(name, self.message.timezone, self._country, self.other_zone)
 
     def zone_of(self, told: t.Node | None) -> tzinfo:

@@ -183,3 +183,45 @@ def test_a_series_has_its_rhythm_and_its_first_week(request_, rule, first):
 def test_a_series_takes_its_length_from_its_hours():
     times = read("{a:Fridays 10:00-10:45}, first one {a:March 5}.", "book repeat", conversation=NEW)
     assert (shown(times.available), times.exact_minutes) == ("Fri 5 @10:00", 45)
+
+
+@pytest.mark.parametrize(
+    ("text", "offered"),
+    [
+        ("{a:Tuesday} or {a:Wednesday next week}. Sorry, {u:the 10th} is the strike.", "Tue 9"),
+        (
+            "{a:Next week}. I work {u:Monday} and {u:Tuesday}, and {u:Wednesday} I sleep {u:until 1}.",
+            "Wed 10 13:00..Fri 12",
+        ),
+        ("{a:Thursday}. I have a {u:10:30}.", "Thu 4 00:00-10:30, Thu 4 11:30-00:00"),
+        ("{a:Next week} or {a:the week after}, but I'm on {u:nights all next week}.", "Mon 15..Fri 19"),
+    ],
+)
+def test_what_is_ruled_out_takes_no_more_and_no_less_than_is_meant(text, offered):
+    times = read(text, "request times", conversation=NEW)
+    assert (shown(times.available), times.doubts) == (offered, ())
+
+
+@pytest.mark.parametrize(("words", "minutes"), [("until 3:30", 90), ("to 15h00", 60), ("45", 45)])
+def test_a_new_end_gives_a_bookings_length(words, minutes):
+    assert read(f"Let it run {{d:{words}}}.", "length", conversation=BOOKED).minutes == minutes
+
+
+def test_a_length_of_time_that_is_marked_as_the_rhythm_is_its_interval():
+    times = read("Once a sprint (ours are {r:two weeks}), from {a:next week}.", "request repeat", conversation=NEW)
+    assert times.rrule == "FREQ=WEEKLY;INTERVAL=2"
+
+
+def test_an_abbreviation_means_the_zone_that_the_other_party_is_in():
+    text = "{a:Thursday at 4pm IST}, as Vikram is in {tz:Pune}."
+    assert shown(read(text, "book", conversation=NEW, timezone="Europe/Dublin").available) == "Thu 4 @10:30"
+
+
+def test_going_along_with_someone_who_has_picked_nothing_is_no_yes():
+    times = read("Ditto, and I'm out {u:all day Friday}.", "second times", conversation=OFFERED)
+    assert (times.available, shown(times.unavailable), times.doubts) == ((), "Fri 12", ())
+
+
+def test_an_hour_falls_on_the_one_day_that_all_options_are_on():
+    put = replace(OFFERED, options=(at(10, 9), at(10, 11), at(10, 13)))
+    assert shown(read("Could we say {a:4pm}?", "times", conversation=put).available) == "Wed 10 @16:00"

@@ -66,3 +66,9 @@ def test_a_long_message_becomes_passages_of_bounded_length_that_miss_no_candidat
 def test_each_candidate_is_marked_once_on_its_own_words(words):
     text = " ".join(words)
     assert marked(text) == [" ".join(candidate.text.split()) for candidate in extract(text)]
+
+
+def test_mail_that_is_quoted_to_the_assistant_is_read_whole():
+    text = "Hello. " + "We have much to tell you. " * 20 + "Friday?"
+    (passage,) = passages(Message(text, datetime(2027, 3, 2), "UTC", quoted=True), OPENER, extract(text))
+    assert passage.text.endswith(text)
