@@ -10,8 +10,10 @@ install: .venv/base
 demo: .venv/base
 	$(BIN)/python -m sherlock.demo
 
+# A third worker uses the time in which the others wait for servers. The tests start Python some hundred times, so its
+# bytecode is kept.
 test: .venv/test
-	$(BIN)/python -m pytest -q -n 2 --dist loadfile
+	OMP_NUM_THREADS=1 PYTHONDONTWRITEBYTECODE= $(BIN)/python -m pytest -q -n 3 --dist loadfile --no-loadscope-reorder
 
 syntax: .venv/syntax
 	$(BIN)/python -m sherlock.reading.negation.parsers.install $(TREEBANK)

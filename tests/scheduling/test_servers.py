@@ -18,7 +18,6 @@ from sherlock.storage.tables.jobs import jobs
 from tests.support.hosted_caldav import hosted_caldav
 from tests.support.mailservers import dovecot_server, smtp_server
 from tests.support.office import Letter, Office
-from tests.support.radicale import radicale_server
 from tests.support.service import ASSISTANT, work
 
 MONDAY = date.today() + timedelta(days=14 - date.today().weekday())
@@ -93,12 +92,6 @@ class RealOffice(Office):
         with self.service.write() as db:
             db.execute(update(jobs).where(jobs.c.state == "waiting").values(due_at=self.now))
         self.settle()
-
-
-@pytest.fixture(scope="module")
-def radicale():
-    with radicale_server() as server:
-        yield server
 
 
 def block(start, end):

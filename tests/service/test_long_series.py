@@ -11,7 +11,6 @@ from sherlock.storage import claims
 from sherlock.storage.tables.jobs import jobs
 from sherlock.windows import Window
 from tests.support.office import Office
-from tests.support.radicale import radicale_server
 
 
 @pytest.fixture
@@ -27,13 +26,12 @@ def book(ann, bob, words="every Tuesday at 11am"):
     assert bob.last.method == "REQUEST"
 
 
-def test_a_deletion_in_the_calendar_is_noticed_after_half_a_year(office, bob):
-    with radicale_server() as server:
-        url = server.new_calendar()
-        book(office.user("ann@acme.example", calendar=url), bob)
-        office.wait(weeks=26)
-        open_remote_calendar(url, "ann@acme.example", "UTC").cancel(office.booking.uid)
-        office.wait(weeks=5)
+def test_a_deletion_in_the_calendar_is_noticed_after_half_a_year(radicale, office, bob):
+    url = radicale.new_calendar()
+    book(office.user("ann@acme.example", calendar=url), bob)
+    office.wait(weeks=26)
+    open_remote_calendar(url, "ann@acme.example", "UTC").cancel(office.booking.uid)
+    office.wait(weeks=5)
     assert office.constraints["status"] == "cancelled"
 
 

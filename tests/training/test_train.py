@@ -9,9 +9,6 @@ import sherlock
 from sherlock.cli import main
 from tests.support.marked import SENT, state
 
-torch = pytest.importorskip("torch")
-transformers = pytest.importorskip("transformers")
-
 DAYS = {"Monday": 8, "Wednesday": 3, "Thursday": 4, "Friday": 5}
 SENTENCES = {"Let us meet on {}.": "available", "I cannot do {}.": "unavailable", "The bill is due {}.": "irrelevant"}
 
@@ -26,6 +23,7 @@ def labelled(number, day, sentence):
 
 
 def tiny_encoder(folder):
+    torch, transformers = pytest.importorskip("torch"), pytest.importorskip("transformers")
     words = "[PAD] [UNK] [CLS] [SEP] [MASK] | . let us meet on i cannot do the bill is due"
     (folder / "vocab.txt").write_text(words.replace(" ", "\n"))
     transformers.BertTokenizerFast(str(folder / "vocab.txt")).save_pretrained(folder)
@@ -86,6 +84,7 @@ def test_training_that_was_cut_off_goes_on_from_its_last_epoch(tmp_path, train, 
 
 
 def test_the_papers_crf_loss_is_a_distribution_over_tag_sequences_and_ignores_padding():
+    torch = pytest.importorskip("torch")
     from benchmarks.papers.paper_network import crf_loss
 
     torch.manual_seed(0)

@@ -77,6 +77,7 @@ def card(monkeypatch):
     ("failing", "calls", "given_up"), [((1,), 1, True), ((2, 3, 5), 7, False), (range(3, 99), 5, True)]
 )
 def test_mail_is_read_whatever_becomes_of_the_gpu(card, caplog, failing, calls, given_up):
+    caplog.set_level("WARNING", "sherlock")
     card.failing = failing
     reader = sherlock.Reader(device="cuda")
     for _ in range(6):
