@@ -10,7 +10,7 @@ install: .venv/base
 demo: .venv/base
 	$(BIN)/python -m sherlock.demo
 
-# A third worker uses the time in which the others wait for servers. The tests start Python some hundred times, so its
+# A third worker uses the time in which the others wait for servers. The tests start Python many times, so its
 # bytecode is kept.
 test: .venv/test
 	OMP_NUM_THREADS=1 PYTHONDONTWRITEBYTECODE= $(BIN)/python -m pytest -q -n 3 --dist loadfile --no-loadscope-reorder

@@ -12,6 +12,7 @@ from alembic import command
 from jinja2 import BytecodeCache
 from sqlalchemy import create_engine, event, inspect
 from sqlalchemy.util import LRUCache
+from werkzeug.routing import Rule
 
 from sherlock.reading.model import cpu
 from sherlock.reading.model.shape import SHIPPED
@@ -59,6 +60,18 @@ def _replaying(upgrade):
     return replay
 
 
+def _keeping_builders(compile_builder):
+    """Werkzeug compiles two functions for each route of each app. They depend only on its parts and defaults."""
+    kept = {}
+
+    def builder(rule, append_unknown):
+        if (key := (*rule._trace, repr(rule.defaults), append_unknown)) not in kept:
+            kept[key] = compile_builder(rule, append_unknown)
+        return kept[key]
+
+    return builder
+
+
 def _keeping_shipped(open_session):
     """Only the shipped model is kept, as tests write others and write them again."""
     kept = cache(open_session)
@@ -78,6 +91,7 @@ def kept_warm():
         patch.setattr("sherlock.storage.database.create_engine", engine)
         patch.setattr(command, "upgrade", _replaying(command.upgrade))
         patch.setattr(App, "jinja_options", App.jinja_options | {"bytecode_cache": _Templates()})
+        patch.setattr(Rule, "_compile_builder", _keeping_builders(Rule._compile_builder))
         patch.setattr(cpu, "_open", _keeping_shipped(cpu._open))
         patch.setattr(HeaderRegistry, "__call__", _keeping_headers(HeaderRegistry.__call__))
         yield
