@@ -68,6 +68,11 @@ class Message:
             object.__setattr__(self, "sent", self.sent.astimezone(zone).replace(tzinfo=None))
 
     @property
+    def arranges(self) -> bool:
+        """Whether the assistant is to find a time by it, so that an hour with no day is a limit on every day."""
+        return self.conversation is not None or self.quoted
+
+    @property
     def moment(self) -> datetime:
         """When it was sent, with its zone."""
         return self.sent.replace(tzinfo=zone_named(self.timezone))

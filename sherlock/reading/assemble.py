@@ -78,7 +78,7 @@ def _composed(message: Message, judgement: Judgement, judge: Judge) -> Times:
     """The times. What is only doubtfully ruled out is left out of an offer, but is no reason to ask the writer."""
     judgement = replace(judgement, marks=tuple(mark for mark in judgement.marks if mark.label != "time"))
     times = compose(message, judgement, judge)
-    if not (times.doubts and (message.conversation or message.quoted) and any(map(_doubtfully_out, judgement.times))):
+    if not (times.doubts and message.arranges and any(map(_doubtfully_out, judgement.times))):
         return times
     expressions = tuple(replace(j, role="irrelevant") if _doubtfully_out(j) else j for j in judgement.expressions)
     picks = tuple(pick for pick in judgement.picks if not _doubtfully_out(pick))

@@ -131,7 +131,13 @@ def _people(message: Message, judgement: Judgement, others: Sequence[Participant
     opening = conversation and conversation.phase == "new" and conversation.alone and judgement.does("request", "book")
     labels: tuple[Label, ...] = (*get_args(Change), "who") if opening else get_args(Change)
     found = [
-        Act("people", fmean([chance, mark.probability]), text[mark.start : mark.end], person, value=change)
+        Act(
+            "people",
+            fmean([1.0 if mark.label == "who" else chance, mark.probability]),
+            text[mark.start : mark.end],
+            person,
+            value=change,
+        )
         for mark in judgement.marked(*labels)
         for person, change in [(names.person_of(text, mark, others), "add" if mark.label == "who" else mark.label)]
     ]

@@ -198,6 +198,7 @@ RULES = (
     Rule("day_part", "around lunch", "around|over|during lunch", lambda: DayPart("lunch")),
     Rule("day_part", "dinnertime", "dinnertime", lambda: DayPart("dinner")),
     Rule("day_part", "after lunch", "after|post -? lunch", lambda: DayPart("after lunch")),
+    Rule("day_part", "once lunch is over", "once|when lunch is|'s over|done|out", lambda: DayPart("after lunch")),
     Rule("day_part", "from lunch on", "from lunch onwards|on?", lambda: DayPart("after lunch")),
     Rule("day_part", "before lunch", "before|until|pre -? lunch|lunchtime", lambda: DayPart("morning")),
     Rule("day_part", "up to lunch", "up to|until lunch|lunchtime", lambda: DayPart("morning")),

@@ -90,6 +90,10 @@ def _nth(index: int | None, unit: str, of: Node | None, count: int = 1) -> Node 
     return None if unit in MINUTES or unit == "night" else Nth(index or -1, unit, of, count)
 
 
+def _end_of_week(end: str, days: int, which: str) -> Nth | None:
+    return _nth(1 if end == "first" else None, "day", Period("week", int(which == "next")), max(days, 1))
+
+
 def full_week(index: int | None, of: Node) -> Around:
     """A period's nth or last week of those that lie in it from Monday to Friday."""
     return Around("week", Nth(index or -1, Weekday(0 if index else 4), of))
@@ -249,6 +253,7 @@ RULES = (
     Rule("whole", "next to next week", "next -? to -? next <unit>", lambda unit: _period(unit, 2)),
     Rule("whole", "the week before last", "the? <unit> before last", lambda unit: _period(unit, -2)),
     Rule("whole", "the week of", "the? {week|weekend} of|commencing|beginning|starting|ending on? <day>", _around),
+    Rule("whole", "the week that starts", "the work? {week} that|which starts|begins|commences on? <day>", _around),
     Rule("whole", "w/c", "w/c|w/b|w/e|wc <day>", lambda day: _around("week", day)),
     Rule("whole", "Easter weekend", "the? <holiday> {week|weekend}", lambda day, unit: Around(unit, day)),
     Rule(
@@ -285,6 +290,7 @@ RULES = (
         "the? {first|last|final|back|latter} <counted> of|in <whole>",
         lambda end, n, of: _nth(1 if end == "first" else None, n.unit, of, max(int(n.amount), 1)),
     ),
+    Rule("whole", "the first days next week", "the {first|last} <number> days {this|next} week", _end_of_week),
     Rule("period", "whole period", "<whole>"),
     Rule("period", "early next week", f"the? {_SHADE} -|in|on|during? in? <whole>", _part),
     Rule("period", "early to mid May", f"{_SHADE} -? to -? {_SHADE} -? <whole>", _parts),

@@ -124,12 +124,13 @@ def _stands_alone(tokens: Tokens, start: int, end: int) -> bool:
     )
 
 
-def _is_a_week(tokens: Tokens, start: int, end: int) -> bool:
+def is_a_week(tokens: Tokens, start: int, end: int) -> bool:
+    """Whether a week was spoken of shortly before."""
     return "week" in tokens.words[max(start - 30, 0) : start]
 
 
 def _follows_a_week(tokens: Tokens, start: int, end: int) -> bool:
-    return _is_a_week(tokens, start, end) and stops(tokens, start, end)
+    return is_a_week(tokens, start, end) and stops(tokens, start, end)
 
 
 def _is_spanned(tokens: Tokens, start: int, end: int) -> bool:
@@ -301,7 +302,7 @@ RULES = (
     Rule("piece", "the first week", "the <ordinal> week", lambda n: Nth(n, "week", _THAT_MONTH), stops),
     Rule("piece", "the first full week", "the? <ordinal> full week", lambda n: full_week(n, _THAT_MONTH), stops),
     Rule("piece", "the last full week", "the? last|final full week", lambda: full_week(None, _THAT_MONTH), stops),
-    Rule("piece", "the coming one", "the coming one", lambda: Period("week", 1), _is_a_week),
+    Rule("piece", "the coming one", "the coming one", lambda: Period("week", 1), is_a_week),
     Rule("piece", "the first half", "the {first|second} half", _half_of_that_month, _follows_a_month),
     Rule("piece", "the first half of the day", "the? {first|second} half", _half_of_any_day, stops),
     Rule("piece", "p.m. alone", "{am|pm}", half_day, _stands_alone),

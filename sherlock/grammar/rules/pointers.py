@@ -4,7 +4,7 @@ from sherlock.grammar.engine import Rule
 from sherlock.grammar.facets import facet
 from sherlock.grammar.lexicon import WEEKDAYS, words
 from sherlock.grammar.lookalikes import ends_at_after
-from sherlock.grammar.rules.pieces import stops
+from sherlock.grammar.rules.pieces import is_a_week, stops
 from sherlock.grammar.tokens import Tokens
 from sherlock.grammar.tree import Around, Bound, Duration, Node, Nth, Offset, Period, Point, Range, Weekday, combine
 
@@ -20,7 +20,7 @@ _CLOSELY = "right|straight|just|immediately|directly?"
 _SIDE = "{after|following|before|prior|preceding}"
 _AWAY = "{after|before|ahead|prior|beforehand} of|to?"
 _WHO = "i|we|you|he|she|they '|'s? m|re|am|are|is|get|gets|come|comes?"
-_LOOK_BACK = 30  # tokens
+_GO = "go|goes|leave|leaves|fly|flies|travel|travels|start|starts"
 
 
 def _is_after(side: str) -> bool:
@@ -97,9 +97,7 @@ def _is_described(tokens: Tokens, start: int, end: int) -> bool:
 def _lacks_week(tokens: Tokens, start: int, end: int) -> bool:
     """Whether "next" is next week, as in "this week is full, so early next"."""
     ends = stops(tokens, start, end) or tokens.word(end) in _AFTER_NEXT
-    return (
-        tokens.word(start - 1) in _BEFORE_NEXT and ends and "week" in tokens.words[max(start - _LOOK_BACK, 0) : start]
-    )
+    return tokens.word(start - 1) in _BEFORE_NEXT and ends and is_a_week(tokens, start, end)
 
 
 def _follows_a_day(tokens: Tokens, start: int, end: int) -> bool:
@@ -132,6 +130,7 @@ RULES = (
     Rule("piece", "soon after", "soon|shortly after|afterwards that?", lambda: Bound("after", _THEN), stops),
     Rule("piece", "or Friday before", "<weekday_name> {before} that?", _weekday_beside, _closes_a_list),
     Rule("piece", "the week I'm back", f"the {{day|week}} {_WHO} back|home|return|returns", _first_back),
+    Rule("piece", "the week before I go", f"the {{day|week}} {{before}} {_WHO} {_GO}", _beside),
     Rule("piece", "my first week back", "my|your|his|her|our|the first {day|week} back", _first_back),
     Rule("piece", "my first two days back", "my|your|his|her|our|the first <counted> back|after", _first_working),
     Rule("piece", "the first two days of it", "the {first|last} <number> days of it", _end_of_that_week),

@@ -3,7 +3,7 @@
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
-from datetime import date
+from datetime import UTC, date
 from functools import cached_property
 from zoneinfo import ZoneInfo
 
@@ -22,6 +22,7 @@ from sherlock.reading.result import Source
 from sherlock.windows import Window, Windows, intersect, union
 
 DEPTH = 6  # How many earlier messages are searched for an offer.
+FEW_DAYS = 5
 MOST_OPTIONS = 40
 SUBJECT_LENGTH = 300
 
@@ -57,10 +58,18 @@ class Offer:
         return self.put or self.frame
 
     @property
+    def choices(self) -> tuple[Known, ...]:
+        """What "the last one" chooses among: the options or, where there are none, the few days that were offered."""
+        if self.options or self.put or len(self.frame) != 1 or len((frame := self.frame[0]).dates) > FEW_DAYS:
+            return self.options or self.put
+        zone = frame.windows[0].start.tzinfo or UTC
+        each = (intersect(frame.windows, whole_days([day], zone)) for day in frame.dates)
+        return tuple(replace(frame, dates=dates_of(windows), windows=windows) for windows in each)
+
+    @property
     def outlasting(self) -> tuple[Known, ...]:
         """The absence, if it goes on to the last of the days under discussion, or those have no end."""
-        ends = (known.dates[-1] for known in self.in_view if known.dates and not known.windows[-1].open)
-        last = max(ends, default=date.min)
+        last = min(map(_last_day, (self.in_view, self.frame or self.in_view)))
         return tuple(away for away in self.absence if away.dates[-1] >= last)
 
 
@@ -164,11 +173,20 @@ class Background:
             absence=absence_in(window.in_zone(self._setting.context.zone) for window in conversation.refused),
             options=self.each(conversation.options),
             numbered=bool(conversation.options) and not settled,
-            floated=self.each(conversation.floated[:MOST_OPTIONS]),
+            floated=self.each(self._quoted(conversation.options) or conversation.floated[:MOST_OPTIONS]),
             frame=(self._known(conversation.frame),) if conversation.frame else (),
             booked=self.each(booked) if settled or not conversation.options else (),
             former=self.each([conversation.booked] if conversation.booked and conversation.options else []),
         )
+
+    def _quoted(self, options: Windows) -> Windows:
+        """The one option that a reply is written under, where its writer has cut the others from the quote."""
+        message = self._setting.message
+        found = extract(message.answers[0].quote.text[:SUBJECT_LENGTH], message.locale) if message.answers else ()
+        times = (self._alone(expression, "earlier") for expression in found if _is_definite(expression))
+        days = {day for known in times for day in known.dates}
+        named = tuple(option for option in options if option.start.date() in days)
+        return named if len(named) == len(message.answers) == 1 else ()
 
     def each(self, windows: Iterable[Window]) -> tuple[Known, ...]:
         """Each of the conversation's windows as a time to lean on."""
@@ -186,6 +204,10 @@ class Background:
             0, 0, "", "available", days=pinned(dates), time=time, source="earlier", dates=dates, windows=local,
             starts=starts,
         )  # fmt: skip
+
+
+def _last_day(times: Iterable[Known]) -> date:
+    return max((known.dates[-1] for known in times if known.dates and not known.windows[-1].open), default=date.min)
 
 
 def absence_in(refused: Iterable[Window]) -> tuple[Known, ...]:

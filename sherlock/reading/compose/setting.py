@@ -23,7 +23,7 @@ class Setting:
 
     def __init__(self, message: Message, judgement: Judgement, reader_zone: str | None = None) -> None:
         self.message, self.judgement, self._reader_zone = message, judgement, reader_zone
-        self.conversation = message.conversation
+        self.conversation, self.arranges = message.conversation, message.arranges
         self.intent = judgement.intent
         self.today: date = message.sent.date()
 
@@ -32,11 +32,6 @@ class Setting:
         if self.judgement.acts or self.conversation:
             return self.judgement.does(*kinds)
         return _INTENT_ACTS.get(self.intent) in kinds
-
-    @property
-    def arranges(self) -> bool:
-        """Whether the assistant is to find a time by it, so that an hour with no day is a limit on every day."""
-        return self.conversation is not None or self.message.quoted
 
     @property
     def moves(self) -> bool:

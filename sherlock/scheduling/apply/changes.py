@@ -29,6 +29,7 @@ def change_booking(
         said = replace(said, available=series.first_of(said.available))
     exact = len(said.available) == 1 and said.available[0].exact
     stays = exact and said.available[0].start == slot.start
+    stays |= resized and not (said.available or said.unavailable) and acts.chance("length") > acts.chance("move")
     moves = not stays and bool(acts.of("move") or (acts.of("book") and exact))
     if moves:
         seek(meeting, said, "The organizer asked to move the meeting.", ordered=exact and not acts.of("suggest"))

@@ -5,7 +5,8 @@ from dataclasses import replace
 import pytest
 
 from sherlock.conversation import Participant
-from tests.support.marked import at, days, read, shown, state
+from sherlock.message import Answer
+from tests.support.marked import at, days, judged, read, shown, state
 
 NEW = state("organizer new")
 OFFERED = state("guest offered", options=(at(9, 10), at(10, 14, 30), at(11, 16)), frame=days(8, 12))
@@ -225,3 +226,55 @@ def test_going_along_with_someone_who_has_picked_nothing_is_no_yes():
 def test_an_hour_falls_on_the_one_day_that_all_options_are_on():
     put = replace(OFFERED, options=(at(10, 9), at(10, 11), at(10, 13)))
     assert shown(read("Could we say {a:4pm}?", "times", conversation=put).available) == "Wed 10 @16:00"
+
+
+@pytest.mark.parametrize(
+    ("text", "offered"),
+    [
+        ("In {a:the work week that starts March 15}.", "Mon 15..Fri 19"),
+        ("Any of {a:the first four days next week}.", "Mon 8..Thu 11"),
+        ("I'm on leave {u:from 15 March}, so {a:the week before I go}.", "Mon 8..Fri 12"),
+        ("{a:Thursday}, {a:once lunch is out of the way}.", "Thu 4 13:00-17:00"),
+        ("{a:Friday}. Before my {u:2pm} surgery, please.", "Fri 5 00:00-14:00"),
+        ("{a:Friday}, but not before my {u:2pm} surgery.", "Fri 5 14:00-00:00"),
+        ("Does {a:March 10} work, Mountain time, {a:from 9 to noon}?", "Wed 10 11:00-14:00"),
+        ("{a:Thursday at 9 your time} in Los Angeles.", "Thu 4 @12:00"),
+    ],
+)
+def test_a_request_in_roundabout_words(text, offered):
+    assert shown(read(text, "request times", conversation=NEW).available) == offered
+
+
+@pytest.mark.parametrize(
+    ("text", "acts", "conversation", "offered"),
+    [
+        (
+            "Not {u:Tuesday}. It has to be {a:Wednesday}. {a:That time} is fine.",
+            "accept reject",
+            OFFERED,
+            "Wed 10 @14:30",
+        ),
+        ("She needs to go a bit {a:later}. Make it {a:4pm that day}.", "move times", BOOKED, "Thu 11 @16:00"),
+        (
+            "{u:The afternoon} ones don't fit, but {a:Wednesday from 3} does.",
+            "reject times",
+            OFFERED,
+            "Wed 10 15:00-00:00",
+        ),
+        ("{a:The last} of those three days.", "request times", replace(NEW, frame=days(15, 17)), "Wed 17"),
+    ],
+)
+def test_a_reply_that_leans_on_what_was_put(text, acts, conversation, offered):
+    times = read(text, acts, conversation=conversation)
+    assert (shown(times.available), times.doubts) == (offered, ())
+
+
+def test_a_yes_under_one_quoted_option_takes_that_option():
+    quote, _ = judged("2. Wednesday, March 10 at 2:30 pm")
+    times = read("{a:This one}, please.", "accept", conversation=OFFERED, answers=(Answer(0, 17, quote),))
+    assert shown(times.available) == "Wed 10 @14:30"
+
+
+def test_the_week_after_an_absence_is_counted_from_it_and_not_from_the_alternatives():
+    stuck = state("organizer offered", options=(at(4, 15), at(15, 9)), frame=days(8, 12), refused=days(8, 12))
+    assert shown(read("Try {a:the following week}.", "times", conversation=stuck).available) == "Mon 15..Fri 19"

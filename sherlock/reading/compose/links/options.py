@@ -13,6 +13,7 @@ from sherlock.reading.compose.words import cue
 _WHOLE_DAY = cue("any ?time|all day|whole day|at all|wide open|whenever|rest of")
 _OTHER_TIMES = cue("other times?|otherwise|earlier|later")
 _LISTED = re.compile(r"(?:'s)? (?:one|option|slot from)\b(?! \w*(?:clock|thirty|week|more)| p\.?m)")
+_OFFERED = re.compile(r" (?:ones?|options?|(?:times|slots) you)\b")
 _ALSO = cue("also|or|too|otherwise")
 _CORRECTS = cue("but|so")
 _KEPT = cue(
@@ -80,6 +81,8 @@ def _may_name(passage: Passage, mention: Mention) -> bool:
     setting = passage.setting
     if mention.moment or mention.bounds or mention.back:
         return False
+    if mention.dayless and _OFFERED.match(passage.words.plain, mention.end):
+        return True
     if setting.counters and (mention.days == ANY_DAY or (mention.habitual and mention.role == "unavailable")):
         return False
     if isinstance(mention.time, t.Clock) or mention.role == "previous":

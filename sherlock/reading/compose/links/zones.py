@@ -14,10 +14,10 @@ from sherlock.reading.compose.words import BLANK, cue
 from sherlock.reading.judgement import Mark
 
 _GENERAL = re.compile(
-    r"(?:times(?: above| below| listed| shown| given)?(?: are)?|time ?zone:|[(,] ?(?:all|both))(?: in)?"
-    r" (?:the )?(?P<name>[a-z]+(?:[+-][\d:]+|(?: [a-z]+){0,3}))"
+    r"(?:times(?: above| below| listed| shown| given)?(?: are)?|time ?zone:|[(,] ?(?:all|both)"
+    r"|,(?= [a-z ]{3,20} time[,.;?]))(?: in)? (?:the )?(?P<name>[a-z]+(?:[+-][\d:]+|(?: [a-z]+){0,3}))"
 )
-_ASIDE = re.compile(r" ?\(([a-z ]{2,20})\)| in ((?:new |san |los |hong )?[a-z]+)")
+_ASIDE = re.compile(r" ?\(([a-z ]{2,20})\)| in ([a-z]+(?: [a-z]+)?)")
 _THERE = re.compile(
     r",? (?:(?:over |out )?there\b(?!'| (?:is|are|was|will|would|may|might|should)\b)|\w+'s (?:time|end)\b"
     r"|where(?:ver)? (?:he|she|they) ?(?:is|are|'s|'re)\b)"
@@ -74,8 +74,8 @@ def _link(rule: str, mention: Mention, zone: t.Node) -> Link:
 def _told(setting: Setting, mention: Mention) -> Link | None:
     """The zone that "my time", "your time (Eastern)" or "there" stands for."""
     plain, name = setting.words.plain, mention.zone.name if isinstance(mention.zone, t.Zone) else None
-    if name in THEIRS and (aside := _ASIDE.match(plain, mention.end)) and setting.zone_called(aside[1] or aside[2]):
-        return _link("the zone named beside it", mention, t.Zone(aside[1] or aside[2]))
+    if name in THEIRS and (aside := _aside(setting, mention)):
+        return _link("the zone named beside it", mention, t.Zone(aside))
     if "abroad" in mention.traits and name in (None, *OURS, *THEIRS) and (abroad := _nearest(setting, mention)):
         return _link("the clock that the model took it to be on", mention, t.Zone(abroad))
     if name in OURS and (own := setting.sender_zone or (setting.their_zone if name == "local" else None)):
@@ -96,6 +96,13 @@ def _told(setting: Setting, mention: Mention) -> Link | None:
         zones = (setting.message.timezone, *setting.their_zones.values())
         return _link("hours that hold for everyone", mention, any_of(map(t.Zone, zones)))
     return _link("someone else's day", mention, t.Zone(known)) if known and _is_theirs(setting, mention) else None
+
+
+def _aside(setting: Setting, mention: Mention) -> str | None:
+    """The place of "your time (Eastern)" and "her time in New York"."""
+    match = _ASIDE.match(setting.words.plain, mention.end)
+    name = (match[1] or match[2]) if match else ""
+    return next(filter(setting.zone_called, (name, name.partition(" ")[0])), None)
 
 
 def _nearest(setting: Setting, mention: Mention) -> str | None:
@@ -134,13 +141,14 @@ def _is_theirs(setting: Setting, mention: Mention) -> bool:
 
 
 def _general(setting: Setting) -> str | None:
-    """The zone of "all times Pacific"."""
+    """The zone of "all times Pacific", and of one that is set off by commas."""
     for match in _GENERAL.finditer(setting.words.plain):
         words = match["name"].split()
         for count in range(len(words), 0, -1):
             name, following = " ".join(words[:count]), words[count : count + 1]
             capitals = name in ABBREVIATIONS and setting.message.text.startswith(name.upper(), match.start("name"))
             evident = capitals or name[-1].isdigit() or (name in _REGIONS and not following)
-            if (evident or following in (["time"], ["timezone"])) and name not in OURS and setting.zone_called(name):
+            told = evident or following in (["time"], ["timezone"])
+            if told and name not in (*OURS, *THEIRS) and setting.zone_called(name):
                 return name
     return None

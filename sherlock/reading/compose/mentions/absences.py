@@ -30,7 +30,8 @@ _NEGATED = cue(r"not|\w+n't|never", then=r"[\w ]{0,12}$")
 _OUT = cue("out of (?:the office|office|town)")
 _UNTIL = cue("until|till")
 _LEAVING = cue(
-    r"(?<!on )(?<!ity )(?<!al )(?<!sick )leav(?:e|es|ing)|depart\w*|head(?:ing)? (?:out|off|home)|starting|beginning|as of",
+    r"(?<!on )(?<!ity )(?<!al )(?<!sick )leav(?:e|es|ing)",
+    r"depart\w*|head(?:ing)? (?:out|off|home)|starting|beginning|as of",
     r"(?:log|sign|knock|clock)\w* (?:off|out)|hard stop|(?:fl(?:y|ies|ying)|go(?:es|ing)?) (?:out|home)",
     r"(?:fl(?:y|ies|ying)|head(?:s|ing)?|off)(?: up| down| over)? to|driv(?:e|es|ing) (?:up|down|over|out)",
     then="[^,;]{0,30}$",

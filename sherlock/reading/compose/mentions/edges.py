@@ -5,7 +5,7 @@ from dataclasses import replace
 from sherlock.grammar import tree as t
 from sherlock.reading.compose.mention import ANY_DAY, Mention
 from sherlock.reading.compose.setting import Setting
-from sherlock.reading.compose.words import REACH, cue
+from sherlock.reading.compose.words import NOT, REACH, cue
 
 _AT = r"(?: (?:work|\w+ day|the office|here|there|early|around|about|at))* $"
 _SOMEONE = (
@@ -70,7 +70,10 @@ def limit(mention: Mention, setting: Setting, before: str) -> Mention | None:
     if _UNTIL.search(before):
         return replace(mention, time=t.Bound("until", clock))
     if event := _BESIDE_EVENT.search(before):  # "before my 3pm"
-        return replace(mention, time=t.Bound("before" if event["side"] == "before" else "after", clock))
+        wanted = offered or NOT.search(before)
+        return replace(
+            mention, time=t.Bound("before" if (event["side"] == "before") == bool(wanted) else "after", clock)
+        )
     begins = _is_opening(setting, before) or (setting.arranges and _STARTS.search(before))
     if not offered and (begins or _THEN_ON.search(setting.words.tail(mention.end))):
         return replace(mention, time=t.Bound("from", clock))  # What is ruled out is what begins then.

@@ -42,6 +42,8 @@ def among(times: list[Mention], setting: Setting, background: Background) -> lis
             continue
         if rival:
             beaten.add(rival)
+        if setting.counters and _COMPARATIVE.fullmatch(reference.text.lower()) and _names_a_start(times):
+            continue  # "A bit later. Make it 2pm."
         if not rival and (day := _narrowed_by(pick, beside, setting)):
             beaten.add(day)
             found.append(replace(day, places=reference.places or (0 if reference.scope == "earliest" else -1,)))
@@ -53,6 +55,10 @@ def among(times: list[Mention], setting: Setting, background: Background) -> lis
     if all(mention.role != "available" for mention in found):
         found += _left_open(setting, background)
     return sorted(found, key=lambda mention: mention.start)
+
+
+def _names_a_start(times: Sequence[Mention]) -> bool:
+    return any(time.role == "available" and isinstance(time.time, t.Clock) for time in times)
 
 
 def _left_open(setting: Setting, background: Background) -> list[Mention]:

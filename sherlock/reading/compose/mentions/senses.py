@@ -12,7 +12,7 @@ from sherlock.reading.compose.dates import matches
 from sherlock.reading.compose.mention import ANY_DAY, SAME_TIME, THAT_DAY, THEN, Mention
 from sherlock.reading.compose.mentions import absences, edges
 from sherlock.reading.compose.setting import Setting
-from sherlock.reading.compose.words import BLANK, SOONER, cue
+from sherlock.reading.compose.words import BLANK, NOT, SOONER, cue
 
 _DELAYED = cue(r"(?:postpon|wait|delay|defer|leave it)\w*")
 _MOVED = cue(r"(?:postpon|wait|delay|defer|reschedul|mov|push|cancel|hold|put|leave|bump)\w*")
@@ -26,7 +26,6 @@ _REQUIRED = cue(
     r"hop\w+|keen|want\w*|like|looking|aiming|free to|meet|talk|do|decide|try",
 )
 _DONE = cue("done|finished|back|free|over|through|out of")
-_NOT = cue(r"not?|nothing|never|cannot|\w+n't")
 _NOT_YET = cue(r"not|nothing|cannot|\w+n't|need|give (?:me|us|him|her|them|it)", then=r"(?: [\w']+){0,4} $")
 _BOOKED_UP = cue("have|got|nothing (?:on|booked|else)|busy")
 _CLAUSE = re.compile(r"[,;:(]|\b(?:but|so(?! long))\b")
@@ -49,6 +48,9 @@ def read(mentions: list[Mention], setting: Setting) -> list[Mention]:
         read[index - 1 : index + 1] = absences.paired(read[index - 1], read[index], setting)
         read[index] = _beside_hours(read[index - 1], read[index], setting)
     needless = {found for pair in pairwise(read) if pair[0].role == pair[1].role and (found := _needless(*pair))}
+    if setting.does("accept") and not setting.moves:  # "It has to be Wednesday. That time is fine."
+        taken = (pair for pair in pairwise(read) if pair[0].role == pair[1].role == "available" and pair[0].dated)
+        needless |= {again for _, again in taken if again.whole in (THEN, SAME_TIME)}
     return [mention for mention in read if mention not in needless]
 
 
@@ -115,7 +117,7 @@ def _read(mention: Mention, setting: Setting) -> Mention:
 def _gone_by(mention: Mention, before: str) -> Mention:
     """ "Asleep by 2" rules out what comes after, and "done by 2" what comes before."""
     bound = next((bound for bound in mention.bounds if bound.relation == "by"), None)
-    if not (bound and mention.text.lower().startswith("by ")) or _DONE.search(before) or _NOT.search(before):
+    if not (bound and mention.text.lower().startswith("by ")) or _DONE.search(before) or NOT.search(before):
         return mention
     parts = (replace(bound, relation="from") if part is bound else part for part in t.parts_of(mention.whole))
     return replace(mention.meaning(t.combine(*parts)), habitual=mention.habitual)
@@ -208,7 +210,7 @@ def _by_event(mention: Mention, setting: Setting) -> Mention:
     found = _BEFORE_EVENT.search(setting.words.lead(mention.start))
     if not found or mention.role == "previous" or _PART_OF_A_DAY.search(found[0]):
         return mention
-    if mention.role == "unavailable" and not _NOT.search(setting.words.lead(mention.start)):
+    if mention.role == "unavailable" and not NOT.search(setting.words.lead(mention.start)):
         return mention  # "It's due before they meet on Friday" rules out no earlier day.
     if found["side"] == "after" and not setting.arranges:
         return mention  # Between people it mostly means later that day.

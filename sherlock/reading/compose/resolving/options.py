@@ -29,7 +29,7 @@ def standing_for(tree: Tree, options: Sequence[Known]) -> Placed:
 
 def picked(tree: Tree, offer: Offer) -> Placed:
     """The options of "the second one", "the earliest" and "that one"."""
-    mention, options = tree.mention, offer.options or offer.put
+    mention, options = tree.mention, offer.choices
     in_order = sorted(options, key=lambda option: option.windows[0].start)
     match mention.scope:
         case "places" if len(offer.floated) == 1 and not offer.options:
