@@ -29,5 +29,6 @@ def mentions_in(setting: Setting, background: Background) -> Sequence[Mention]:
 
 def _echoed(mention: Mention, background: Background) -> Mention:
     """A yes to "the following week" in the same words means that week, and not the one after it."""
-    said = (option for option in background.offer(mention.start).options if option.written == mention.written)
+    options = background.offer(mention.start).options
+    said = (option for option in options if option.text and option.written == mention.written)
     return next((replace(mention, days=option.days) for option in said if mention.timeless), mention)

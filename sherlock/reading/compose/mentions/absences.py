@@ -50,14 +50,15 @@ def opening(back: Mention, setting: Setting) -> Mention:
         return replace(back, time=t.DayPart("after lunch"), back=True)
     if not (onwards and back.days and back.one_day and setting.intent != "fix") or back.clocked or _is_midday(back):
         return replace(back, back=True)
-    return replace(back, days=t.Bound("after" if _is_late(back) else "from", back.days), time=None, back=True)
+    return replace(back, days=t.Bound("after" if is_late(back) else "from", back.days), time=None, back=True)
 
 
 def _is_midday(mention: Mention) -> bool:
     return isinstance(mention.time, t.DayPart) and mention.time.name.endswith(("lunch", "afternoon"))
 
 
-def _is_late(mention: Mention) -> bool:
+def is_late(mention: Mention) -> bool:
+    """Whether it is an evening or a night."""
     return isinstance(mention.time, t.DayPart) and mention.time.name.endswith(("evening", "night"))
 
 
@@ -83,9 +84,9 @@ def _last_day(mention: Mention, setting: Setting, before: str) -> t.Node | None:
     """The day that an absence takes in, because it ends late on it or with a journey."""
     if isinstance(bound := mention.moment, t.Bound) and not bound.opens:
         end = mention.meaning(bound.point)
-        return end.days if _is_late(end) else None
+        return end.days if is_late(end) else None
     travels = _JOURNEY.search(before) and mention.timeless and not setting.does("auto", "block")
-    ends = mention.one_day and (_is_late(mention) or travels) and returns(mention, setting, before)
+    ends = mention.one_day and (is_late(mention) or travels) and returns(mention, setting, before)
     return mention.days if ends else None
 
 
@@ -100,7 +101,7 @@ def paired(left: Mention, right: Mention, setting: Setting) -> tuple[Mention, Me
     day = right.days.point if isinstance(right.days, t.Bound) and right.back else right.days
     if not (left.back and _ARRIVAL.search(first) and goes and facet(day) == "day"):
         return left, right
-    gone = t.Bound("from" if right.role == "unavailable" else "through" if _is_late(right) else "before", day)
+    gone = t.Bound("from" if right.role == "unavailable" else "through" if is_late(right) else "before", day)
     return left, replace(right, days=gone, time=None, back=False, leaves=right.role == "unavailable")
 
 

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from sherlock.grammar import tree as t
 from sherlock.reading.compose.mention import ANY_DAY, Mention
+from sherlock.reading.compose.mentions.absences import is_late
 from sherlock.reading.compose.setting import Setting
 from sherlock.reading.compose.words import NOT, REACH, cue
 
@@ -44,7 +45,7 @@ def as_judged(said: Mention, read: Mention) -> Mention:
         time, read = replace(time, hour=time.hour + 12, settled=True), said  # No day is over by 8 in the morning.
     # Hours that are offered on one day open no other days, unless someone is back then.
     daily = days in (None, ANY_DAY) or said.recurs or not said.one_day
-    daily = bool(time) and (daily or (offered and onwards and said.clocked and not read.back))
+    daily = bool(time) and (daily or (offered and onwards and not (read.back or is_late(said))))
     bounds = read.bounds if daily or said.bounds else read.day_bounds
     if {bound.opens for bound in bounds} == {onwards} or (read.back and opens and not offered):
         return read
