@@ -30,7 +30,7 @@ class Judged:
     score: float = 1.0
     certainty: float = 1.0
     shade: Shade = "plain"
-    traits: frozenset[Trait] = frozenset()
+    traits: tuple[Trait, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,7 +41,7 @@ class Pick:
     role: Role
     certainty: float = 1.0
     shade: Shade = "plain"
-    traits: frozenset[Trait] = frozenset()
+    traits: tuple[Trait, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)

@@ -50,7 +50,7 @@ class Span:
     start: int
     end: int
     label: SpanLabel
-    traits: frozenset[Trait] = frozenset()
+    traits: tuple[Trait, ...] = ()
 
 
 def unmarked(marked: str) -> tuple[str, list[Span]]:
@@ -58,7 +58,7 @@ def unmarked(marked: str) -> tuple[str, list[Span]]:
     text, *rest = _MARKED.split(marked)
     spans = []
     for label, signs, words, after in zip(*(rest[field::4] for field in range(4)), strict=True):
-        traits = frozenset(_trait(sign, refused=label == "u") for sign in signs)
+        traits = tuple(_trait(sign, refused=label == "u") for sign in signs)
         spans.append(Span(len(text), len(text) + len(words), INLINE[label], traits))
         text += words + after
     return text, spans
@@ -83,9 +83,9 @@ def role_of(start: int, end: int, spans: Iterable[Span]) -> tuple[Role, Shade]:
     return ROLES[label] if overlap > 0 else ("irrelevant", "plain")
 
 
-def traits_of(start: int, end: int, spans: Iterable[Span]) -> frozenset[Trait]:
+def traits_of(start: int, end: int, spans: Iterable[Span]) -> tuple[Trait, ...]:
     """The traits of the labelled words that a candidate touches."""
-    return frozenset(trait for span in spans if start < span.end and span.start < end for trait in span.traits)
+    return tuple(trait for span in spans if start < span.end and span.start < end for trait in span.traits)
 
 
 def judgement_of(

@@ -49,12 +49,12 @@ def labels_of(service: Service, read: ReadMail) -> Labels:
         return read.labels
     [guess] = reader_for(service.settings).judge([isolate(read.message)])
     stored = {entity.start: entity.role for entity in read.reading.entities}
-    times = [(j.expression.start, j.expression.end, j.role, j.shade) for j in guess.expressions]
-    times = [(start, end, stored.get(start, role), shade) for start, end, role, shade in times]
-    times += [(pick.reference.start, pick.reference.end, pick.role, pick.shade) for pick in guess.picks]
+    times = [(j.expression.start, j.expression.end, j.role, j.shade, j.traits) for j in guess.expressions]
+    times = [(start, end, stored.get(start, role), shade, traits) for start, end, role, shade, traits in times]
+    times += [(p.reference.start, p.reference.end, p.role, p.shade, p.traits) for p in guess.picks]
     spans = [
-        Span(start, end, _LABEL_OF[role, shade if role == "available" else "plain"])
-        for start, end, role, shade in times
+        Span(start, end, _LABEL_OF[role, shade if role == "available" else "plain"], traits)
+        for start, end, role, shade, traits in times
         if role != "irrelevant"
     ]
     spans += [Span(mark.start, mark.end, mark.label) for mark in guess.marks if mark.label != "time"]

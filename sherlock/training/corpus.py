@@ -38,7 +38,7 @@ def message_of(record: Record) -> Message:
 def spans_of(record: Record) -> list[Span]:
     """A record's `marks`, each with a `label`, or else its `entities`, each with a `role`."""
     if "marks" in record:
-        return [Span(m["start"], m["end"], m["label"], frozenset(m.get("traits", ()))) for m in record["marks"]]
+        return [Span(m["start"], m["end"], m["label"], tuple(m.get("traits", ()))) for m in record["marks"]]
     relevant = (entity for entity in record.get("entities", ()) if entity["role"] in _LABELS)
     return [Span(entity["start"], entity["end"], _LABELS[entity["role"]]) for entity in relevant]
 

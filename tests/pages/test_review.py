@@ -55,6 +55,12 @@ def test_a_changed_role_is_composed_anew_and_stored_only_on_release(office, revi
     assert bob.last.options and all(option.day != 10 for option in bob.last.options)
 
 
+def test_an_edge_that_the_model_gave_outlasts_a_change_to_another_role(office, admin, ann, bob):
+    ann.sends("{a:March 11} or {a:March 12}. The bus goes at {u>:11}.", to=[bob], review="Unclear.")
+    admin.open("/admin/review/1").press("Release", role=["unavailable", "available", "unavailable"])
+    assert days(published(office)["available"]) == [("03-12T00:00", "03-12T11:00")]
+
+
 def test_a_role_can_be_changed_and_released_in_one_step(office, review):
     review.press("Release", role=CORRECTED)
     assert days(published(office)["available"]) == [MONDAY_TO_TUESDAY, THURSDAY_TO_FRIDAY]

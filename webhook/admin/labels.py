@@ -1,6 +1,7 @@
 """A mail's acts and marked words as the fields of the review form, and back."""
 
 import re
+from dataclasses import replace
 from typing import Any, NamedTuple, get_args
 
 from werkzeug.datastructures import MultiDict
@@ -76,8 +77,8 @@ def kinds_for(message: Message) -> tuple[list[Kind], list[Kind]]:
     return [kind for kind in kinds if kind in usual], [kind for kind in kinds if kind not in usual]
 
 
-def submitted(form: MultiDict[str, str]) -> Labels:
-    """The form's acts and rows."""
+def submitted(form: MultiDict[str, str], stored: Labels) -> Labels:
+    """The form's acts and rows. A row that is as it was `stored` keeps its traits, which the form doesn't show."""
     kinds: list[Any] = form.getlist("act")
     roles: list[Any] = form.getlist("role")
     places = [_PLACE.fullmatch(place) for place in form.getlist("place")]
@@ -85,7 +86,9 @@ def submitted(form: MultiDict[str, str]) -> Labels:
     if not (known and all(places) and len(places) == len(roles)):
         raise InputError(MISMATCH)
     rows = zip(filter(None, places), roles, strict=True)
-    return corrections.labels(kinds, (Span(int(at[1]), int(at[2]), role) for at, role in rows if role != IGNORED))
+    spans = (Span(int(at[1]), int(at[2]), role) for at, role in rows if role != IGNORED)
+    unchanged = {replace(span, traits=()): span for span in stored.spans}
+    return corrections.labels(kinds, (unchanged.get(span, span) for span in spans))
 
 
 def with_words(labels: Labels, message: Message, words: str, label: Any) -> Labels:

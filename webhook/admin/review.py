@@ -89,7 +89,7 @@ def _digest(case: Case) -> str:
 def _draft(case: Case, *, follow: bool) -> Draft:
     """Read the form. With `follow`, the admin's windows and length are dropped."""
     form, read, zone = request.form, case.read, case.read.message.timezone
-    chosen = labels.submitted(form)
+    chosen = labels.submitted(form, corrections.labels_of(service(), read))
     composed = reading = corrections.with_labels(service(), read, chosen)
     try:
         chosen = labels.with_words(chosen, read.message, form.get("words", ""), form.get("label"))

@@ -90,7 +90,7 @@ def _nth(index: int | None, unit: str, of: Node | None, count: int = 1) -> Node 
     return None if unit in MINUTES or unit == "night" else Nth(index or -1, unit, of, count)
 
 
-def _end_of_week(end: str, days: int, which: str) -> Nth | None:
+def _end_of_week(end: str, days: int, which: str) -> Node | None:
     return _nth(1 if end == "first" else None, "day", Period("week", int(which == "next")), max(days, 1))
 
 

@@ -48,7 +48,7 @@ class Mention:
     scope: Scope | Answer | None = None
     places: tuple[int, ...] = ()
     shade: Shade = "plain"
-    traits: frozenset[Trait] = frozenset()
+    traits: tuple[Trait, ...] = ()
     source: Source = "text"
     sentence: int = -1
     group: int = -1

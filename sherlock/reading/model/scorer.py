@@ -64,30 +64,20 @@ class Scorer:
     ) -> Judgement:
         if len(answers) == 1 and texts[0].passage.state.startswith(_ANSWERING):
             answers = [ranked(reconciled(answers[0]))]
-        rows = {
-            site.index: row
-            for tokens, answer in zip(texts, answers, strict=True)
-            for site, *row in zip(
-                tokens.passage.sites,
-                answer.roles.tolist(),
-                answer.shades.argmax(1),
-                _traits(tokens, answer),
-                strict=True,
-            )
-        }
+        rows = dict(row for pair in zip(texts, answers, strict=True) for row in _rows(*pair))
         # A long message does what any of its passages does, and intends what the most purposeful one does.
         likeliest = np.max([answer.acts for answer in answers], 0).tolist()
         acts = {kind: chance for kind, chance in zip(ACTS, likeliest, strict=True) if chance >= FAINT}
         limits = message.quoted or (message.conversation and any(acts.get(kind, 0.0) >= LIKELY for kind in _LIMITING))
         judged, picks = [], []
         for index, candidate in enumerate(found):
-            chances, shade, traits = rows[index]
+            chances, shaded, traits = rows[index]
             score = 1 - chances[0]
             place = chances.index(max(chances[1:]), 1) if score > self._thresholds.relevance else 0
             if limits and not place and chances[_OUT] >= DOUBTFULLY_OUT:
                 place = _OUT
             role = ROLES[place]
-            shade = SHADES[shade if role == "available" else 0]
+            shade = SHADES[shaded if role == "available" else 0]
             if isinstance(candidate, Expression):
                 judged.append(Judged(candidate, role, score, chances[place], shade, traits))
             elif role in ("available", "unavailable"):
@@ -102,11 +92,12 @@ class Scorer:
         return Judgement(tuple(judged), intent, intents[INTENTS.index(intent)], acts, tuple(picks), in_order, cues=cues)
 
 
-def _traits(tokens: Tokens, answer: Chances) -> Iterator[frozenset[Trait]]:
-    """Each candidate's traits. They are learned only where a time is sought."""
-    for first, last in tokens.places:
+def _rows(tokens: Tokens, answer: Chances) -> Iterator[tuple[int, tuple[list[float], int, tuple[Trait, ...]]]]:
+    """Each candidate's number, with the chances of its roles, its shade and, in a turn, its traits."""
+    for row, (site, (first, last)) in enumerate(zip(tokens.passage.sites, tokens.places, strict=True)):
         chances = answer.tags[first : last + 1, len(LABELS) :].mean(0).tolist() if tokens.passage.turn else ()
-        yield frozenset(trait for trait, chance in zip(TRAITS, chances, strict=False) if chance >= LIKELY)
+        traits = tuple(trait for trait, chance in zip(TRAITS, chances, strict=False) if chance >= LIKELY)
+        yield site.index, (answer.roles[row].tolist(), int(answer.shades[row].argmax()), traits)
 
 
 def _cue(text: str, act: int, texts: list[Tokens], answers: list[Chances]) -> tuple[int, int] | None:
