@@ -155,8 +155,8 @@ RULES = (
     Rule(
         "piece",
         "or Tuesday after",
-        "<weekday_name> after|following that?",
-        lambda day: combine(Period("week", 1, anchored=True), Weekday(day)),
+        f"<weekday_name> {_CLOSELY} {{after|following}} that?",
+        _weekday_beside,
         _follows_a_day,
     ),
     Rule("piece", "in between", "in -? between", _between, _is_gap),

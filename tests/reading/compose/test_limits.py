@@ -232,6 +232,10 @@ def test_an_hour_falls_on_the_one_day_that_all_options_are_on():
     ("text", "offered"),
     [
         ("In {a:the work week that starts March 15}.", "Mon 15..Fri 19"),
+        ("{a:Next Thursday} or {a:Friday, the 11th} or {a:12th}?", "Thu 11..Fri 12"),
+        ("{a:Thursday} or {a:Friday, March 18} or {a:19}?", "Thu 18..Fri 19"),
+        ("{a:From March 16 until the end of that week}.", "Tue 16..Fri 19"),
+        ("It wraps on Wednesday the 10th, so the {a:Thursday} or {a:Friday right after}.", "Thu 11..Fri 12"),
         ("Any of {a:the first four days next week}.", "Mon 8..Thu 11"),
         ("I'm on leave {u:from 15 March}, so {a:the week before I go}.", "Mon 8..Fri 12"),
         ("{a:Thursday}, {a:once lunch is out of the way}.", "Thu 4 13:00-17:00"),
@@ -261,6 +265,13 @@ def test_a_request_in_roundabout_words(text, offered):
             OFFERED,
             "Wed 10 15:00-00:00",
         ),
+        (
+            "{a:The same days} of {a:the following week}.",
+            "times",
+            replace(OFFERED, frame=days(9, 11)),
+            "Tue 16..Thu 18",
+        ),
+        ("My flight {u:now} lands late, so {a:4pm that day}?", "move times", BOOKED, "Thu 11 @16:00"),
         ("{a:The last} of those three days.", "request times", replace(NEW, frame=days(15, 17)), "Wed 17"),
     ],
 )

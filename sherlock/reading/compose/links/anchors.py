@@ -112,7 +112,7 @@ def _ends(passage: Passage, mention: Mention) -> tuple[Mention, ...]:
 
 def _can_anchor(other: Mention, mention: Mention) -> bool:
     """ "The week after" points past another "the week after", and past the rest of its own list."""
-    if not (other.dated or other.dayless):
+    if not (other.dated or other.dayless) or (other.whole == t.Point("now") and not mention.bounds):
         return False
     if not other.points_back or mention.text.lower().endswith(("after that", "the next")):
         return True

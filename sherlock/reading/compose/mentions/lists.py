@@ -93,7 +93,7 @@ def _each_week(mention: Mention) -> Mention:
 
 
 def _shared(members: list[Mention]) -> list[Mention]:
-    members = list(members)
+    members = _paired_off(members)
     for index in reversed(range(len(members) - 1)):
         for share in _BACKWARDS:
             members[index] = share(members[index], members[index + 1])
@@ -103,6 +103,16 @@ def _shared(members: list[Mention]) -> list[Mention]:
     if members[-1].role == "unavailable" and _is_plural(members[-1]):
         return [_each_week(member) if member.time is members[-1].time else member for member in members]
     return members
+
+
+def _paired_off(members: list[Mention]) -> list[Mention]:
+    """In "Thursday or Friday, the 11th or 12th" each weekday has its own date."""
+    match [member.days for member in members]:
+        case [t.Weekday(one), t.All((t.Weekday(other), t.Date() as first)), t.Date() as second]:
+            if second.day - first.day == other - one:
+                dates = (t.Weekday(one), first), (t.Weekday(other), replace(second, month=second.month or first.month))
+                return [replace(m, days=t.combine(*date)) for m, date in zip(members[::2], dates, strict=True)]
+    return list(members)
 
 
 def _dates(left: Mention, right: Mention) -> Mention:

@@ -9,7 +9,7 @@ from sherlock.grammar import tree as t
 from sherlock.grammar.days import DAY
 from sherlock.grammar.facets import facet, facets, floating_day, points_back, swapped
 from sherlock.reading.compose.dates import matches
-from sherlock.reading.compose.mention import ANY_DAY, SAME_TIME, THAT_DAY, THEN, Mention
+from sherlock.reading.compose.mention import ANY_DAY, SAME_TIME, THAT_DAY, THAT_WEEK, THEN, Mention
 from sherlock.reading.compose.mentions import absences, edges
 from sherlock.reading.compose.setting import Setting
 from sherlock.reading.compose.words import BLANK, NOT, SOONER, cue
@@ -148,6 +148,8 @@ def _weeks(mention: Mention, setting: Setting) -> Mention:
     match mention.days:
         case t.All((week, t.Bound("from", day))) if points_back(week) and facet(day) == "day":
             return replace(mention, days=t.Around("week", day)) if "week" in mention.text.lower() else mention
+        case t.Range(t.Date() as day, t.Part("late", week)) if week == THAT_WEEK:
+            return replace(mention, days=t.combine(t.Around("week", day), t.Bound("from", day)))
     goes_on = setting.does("repeat") or mention.role == "unavailable"
     if not (mention.days and goes_on and _BEGINNING.search(mention.text.lower())):
         return mention
