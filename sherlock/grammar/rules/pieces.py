@@ -37,7 +37,7 @@ _AVOIDS = words("keep stay steer shy keeping staying")
 _GOES_THROUGH = words("run walk talk go read think work")
 _CLAUSE_VERBS = words("is was works doesn isn")
 _INCLUSIVE = ",|(? inclusive|included|inclusively|incl )?"
-_ENDS = "is|'s|runs? out|over|up|through|ends|closes"
+_ENDS = "is|'s|runs? out|over|up|done|through|ends|closes"
 _CLOSE = "close|end|eod|cob|eob|cop of? the? day|business|play?"
 _OUTERMOST = "{latest|earliest}"
 _THAT_MONTH = Period("month", anchored=True)

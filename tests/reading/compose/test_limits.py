@@ -236,6 +236,7 @@ def test_an_hour_falls_on_the_one_day_that_all_options_are_on():
         ("{a:Thursday} or {a:Friday, March 18} or {a:19}?", "Thu 18..Fri 19"),
         ("{a:From March 16 until the end of that week}.", "Tue 16..Fri 19"),
         ("It wraps on Wednesday the 10th, so the {a:Thursday} or {a:Friday right after}.", "Thu 11..Fri 12"),
+        ("{a:Before the week's done}, but not {u:today}.", "Wed 3..Fri 5"),
         ("Any of {a:the first four days next week}.", "Mon 8..Thu 11"),
         ("I'm on leave {u:from 15 March}, so {a:the week before I go}.", "Mon 8..Fri 12"),
         ("{a:Thursday}, {a:once lunch is out of the way}.", "Thu 4 13:00-17:00"),
