@@ -77,6 +77,12 @@ def test_the_organizers_hours_go_along_to_the_days_that_a_guest_suggests(ann, bo
     assert [(time.day in (15, 16), time.hour >= 13) for time in ann.last.options] == [(True, True)] * 3
 
 
+def test_the_one_start_that_is_excepted_from_an_absence_has_room_for_the_whole_meeting(office, ann, bob):
+    ann.sends("Sherlock, find us {d:an hour} {a:next week}.", to=[bob])
+    bob.replies("I'm in court {u:all next week}, except {a:Friday March 12 at 10:45am}.", acts="reject times")
+    assert office.booking.start == ann.at("2027-03-12 10:45")
+
+
 def test_a_new_constraint_brings_options_within_it(office, bob, options):
     bob.replies("I can only do {a:Friday March 12 in the afternoon}.")
     assert [(time.day, time.hour >= 12) for time in bob.last.options] == [(12, True)] * 3

@@ -20,7 +20,7 @@ def statement(meeting: Meeting, acts: Acts, mail: Received, options: Iterable[Wi
     available = union(*(act.available for act in acts if act.kind != "tentative"))
     if len(available) == 1 and available[0].end - available[0].start == timedelta(minutes=meeting.minutes):
         available = (replace(available[0], exact=True),)  # A gap that just holds the meeting names its start.
-    unavailable = union(*(act.unavailable for act in acts))
+    unavailable = _with_room(union(*(act.unavailable for act in acts)), available, meeting)
     agreeing = acts.of("accept", "second", "proxy", "book")
     picks = tuple(option.start for option in options if agreeing and offers(available, option.start, option.end))
     readers = {person for address in mail.recipients if (person := meeting.person(address.email))}
@@ -63,6 +63,13 @@ def options_for(meeting: Meeting, writer: Person, mail: Received) -> list[Window
     """The options that a mail answers, and those that are out now."""
     rounds = (meeting.round_for(writer, mail.in_reply_to), meeting.round_for(writer))
     return [meeting.slot(start) for start in sorted({start for offer in rounds if offer for start in offer.starts})]
+
+
+def _with_room(unavailable: Windows, available: Windows, meeting: Meeting) -> Windows:
+    """What is ruled out. A start that is excepted from it ("away all week, but Friday at 2") lasts the meeting."""
+    ends, starts = {window.end for window in unavailable}, {window.start for window in unavailable if not window.exact}
+    excepted = [meeting.slot(w.start) for w in available if w.exact and w.start in ends and w.end in starts]
+    return subtract(unavailable, excepted) if excepted else unavailable
 
 
 def _backs(evidence: Evidence, available: Windows, unavailable: Windows) -> bool:

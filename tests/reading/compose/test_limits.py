@@ -237,6 +237,11 @@ def test_an_hour_falls_on_the_one_day_that_all_options_are_on():
         ("{a:From March 16 until the end of that week}.", "Tue 16..Fri 19"),
         ("It wraps on Wednesday the 10th, so the {a:Thursday} or {a:Friday right after}.", "Thu 11..Fri 12"),
         ("{a:Before the week's done}, but not {u:today}.", "Wed 3..Fri 5"),
+        ("I'm back on Wednesday the 10th. Any time {a:from that day through the end of that week}.", "Wed 10..Fri 12"),
+        (
+            "{a:Tuesday} or {a:Wednesday next week}; {u:the rest of the week} is out. Not {u:before 11}.",
+            on("11:00-00:00", 9, 10),
+        ),
         ("Any of {a:the first four days next week}.", "Mon 8..Thu 11"),
         ("I'm on leave {u:from 15 March}, so {a:the week before I go}.", "Mon 8..Fri 12"),
         ("{a:Thursday}, {a:once lunch is out of the way}.", "Thu 4 13:00-17:00"),
@@ -273,6 +278,14 @@ def test_a_request_in_roundabout_words(text, offered):
             "Tue 16..Thu 18",
         ),
         ("My flight {u:now} lands late, so {a:4pm that day}?", "move times", BOOKED, "Thu 11 @16:00"),
+        (
+            "I'm out {u:most of the week}, but {a:Wednesday} I'm in {a:until 10}.",
+            "reject times",
+            OFFERED,
+            "Wed 10 00:00-10:00",
+        ),
+        ("{a:Next week}, but I'm away {u:from Wednesday through the weekend}.", "times", OFFERED, "Mon 8..Tue 9"),
+        ("{a:Friday at 2:30 ET}, which is {a:1:30} for me.", "times", OFFERED, "Fri 12 @14:30"),
         ("{a:The last} of those three days.", "request times", replace(NEW, frame=days(15, 17)), "Wed 17"),
     ],
 )

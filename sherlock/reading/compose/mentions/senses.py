@@ -6,7 +6,7 @@ from dataclasses import replace
 from itertools import pairwise
 
 from sherlock.grammar import tree as t
-from sherlock.grammar.days import DAY
+from sherlock.grammar.days import DAY, SATURDAY
 from sherlock.grammar.facets import facet, facets, floating_day, points_back, swapped
 from sherlock.reading.compose.dates import matches
 from sherlock.reading.compose.mention import ANY_DAY, SAME_TIME, THAT_DAY, THAT_WEEK, THEN, Mention
@@ -38,6 +38,7 @@ _BEGINNING = cue("(?<!the )beginning(?! of)")
 _DAY_AND_NUMBER = re.compile(r"day \d\d?$")
 _SHIFTS = cue(r"back|forward|up|by|before|after|earlier|later|(?:push|mov|bump|shift|slid|delay)\w*")
 _PULLED_IN = cue(r"(?:pull|bring|mov)\w* (?:it|this|that|(?:the|our) \w+) in", then=" $")
+_RESTATED = re.compile(r",? \(?(?:which|that)(?: is|'s| would be) ")
 _ANY_WEEK = cue("an?|never|never on|any", then=" $")
 
 
@@ -47,10 +48,15 @@ def read(mentions: list[Mention], setting: Setting) -> list[Mention]:
     for index in range(1, len(read)):
         read[index - 1 : index + 1] = absences.paired(read[index - 1], read[index], setting)
         read[index] = _beside_hours(read[index - 1], read[index], setting)
-    needless = {found for pair in pairwise(read) if pair[0].role == pair[1].role and (found := _needless(*pair))}
+    needless = {
+        found for pair in pairwise(read) if pair[0].role == pair[1].role and (found := _needless(*pair, setting))
+    }
     if setting.does("accept") and not setting.moves:  # "It has to be Wednesday. That time is fine."
         taken = (pair for pair in pairwise(read) if pair[0].role == pair[1].role == "available" and pair[0].dated)
         needless |= {again for _, again in taken if again.whole in (THEN, SAME_TIME)}
+    if setting.arranges and any(mention.role == "available" and mention.days and mention.one_day for mention in read):
+        # "Busy most of the week" only explains the days that are offered.
+        needless |= {m for m in read if m.role == "unavailable" and m.text.lower().startswith(("most ", "much "))}
     return [mention for mention in read if mention not in needless]
 
 
@@ -74,10 +80,12 @@ def _edge(hours: t.Node, end: bool) -> t.Node | None:
     return hours.point if isinstance(hours, t.Bound) and hours.opens != end else None
 
 
-def _needless(left: Mention, right: Mention) -> Mention | None:
+def _needless(left: Mention, right: Mention, setting: Setting) -> Mention | None:
     """The one of two neighbours that adds nothing to the other."""
     if left.back and left.bounds and right.timeless and right.days in (t.Bound("after", THEN), t.Bound("from", THEN)):
         return right if left.role == "available" else None  # "back on the 5th, any time after that"
+    if left.zone and right.dayless and not right.zone and _RESTATED.fullmatch(setting.words.gap(left.end, right.start)):
+        return right  # "2:30 your time, which is 1:30 for me"
     for step, same in ((left, right), (right, left)):
         if isinstance(step.days, t.Offset) and same.days == THAT_DAY and same.time in (None, SAME_TIME):
             return same  # "back a week, same day and time"
@@ -148,8 +156,10 @@ def _weeks(mention: Mention, setting: Setting) -> Mention:
     match mention.days:
         case t.All((week, t.Bound("from", day))) if points_back(week) and facet(day) == "day":
             return replace(mention, days=t.Around("week", day)) if "week" in mention.text.lower() else mention
-        case t.Range(t.Date() as day, t.Part("late", week)) if week == THAT_WEEK:
+        case t.Range(day, t.Part("late", week)) if week == THAT_WEEK and not isinstance(day, t.Weekday):
             return replace(mention, days=t.combine(t.Around("week", day), t.Bound("from", day)))
+        case t.Range(t.Weekday(which=None) as day, t.Period("weekend", 0)):
+            return replace(mention, days=t.Range(day, t.Weekday(SATURDAY + 1)))
     goes_on = setting.does("repeat") or mention.role == "unavailable"
     if not (mention.days and goes_on and _BEGINNING.search(mention.text.lower())):
         return mention

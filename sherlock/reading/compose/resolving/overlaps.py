@@ -54,28 +54,32 @@ def excepted(offered: Sequence[Placed], blocked: Sequence[Placed], cautious: boo
     """
     touching = _index(blocked, lambda placed: dates_of(placed.windows))
     exceptions: dict[Mention, list[Window]] = defaultdict(list)
-    others_stand = cache(lambda: subtract(*((w for p in side for w in p.windows) for side in (offered, blocked))))
+    others_stand = cache(lambda: any(_left(offer, blocked) for offer in offered[:NEARBY]))
     checked = []
     for offer in offered:
         own = offer.windows[:NEARBY]
         named = offer.mention.source == "text" and (offer.mention.dated or not offer.mention.scope)
         clashing = [block for block in touching(dates_of(own)[:NEARBY]) if _meet(own, block)] if named else []
-        if not clashing or subtract(offer.windows, (window for block in clashing for window in block.windows)):
+        if not clashing or _left(offer, clashing):
             checked.append(offer)
-        elif firm := next((block for block in clashing if not _admits(block, offer, cautious)), None):
-            problem = Problem("contradiction", f"it is offered, but “{firm.mention.text}” rules it out")
-            withdrawn = cautious and offer.mention.start < firm.mention.start and others_stand()
+        elif not _left(offer, firm := [block for block in clashing if not _admits(block, offer, cautious)]):
+            problem = Problem("contradiction", f"it is offered, but “{firm[0].mention.text}” rules it out")
+            withdrawn = cautious and offer.mention.start < firm[0].mention.start and others_stand()
             checked.append(offer if withdrawn else replace(offer, problems=(*offer.problems, problem)))
         else:
             said = any(block.mention in offer.tree.excepts for block in clashing)
             checked.append(offer if said else replace(offer, guesses=(*offer.guesses, "an unspoken exception")))
-            for block in clashing:
+            for block in (block for block in clashing if block not in firm):
                 exceptions[block.mention] += offer.windows
     cut = [
         replace(b, windows=subtract(b.windows, exceptions[b.mention])) if b.mention in exceptions else b
         for b in blocked
     ]
     return checked, cut
+
+
+def _left(offer: Placed, blocked: Iterable[Placed]) -> Windows:
+    return subtract(offer.windows, (window for block in blocked for window in block.windows))
 
 
 def inside(inner: Windows, outer: Windows) -> bool:
