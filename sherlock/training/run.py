@@ -12,6 +12,7 @@ from sherlock.errors import InputError
 from sherlock.reading.model.cpu import OnnxRunner
 from sherlock.reading.model.features import tokenise
 from sherlock.reading.model.network import Network
+from sherlock.reading.model.shape import Thresholds
 from sherlock.training.calibration import calibrate
 from sherlock.training.corpus import Record
 from sherlock.training.encoder import pretrained
@@ -62,5 +63,5 @@ def package(network: Network, tokenizer: Tokenizer, unseen: list[Example], folde
     network.save(folder)
     tokenizer.save(str(folder / "tokenizer.json"), pretty=False)
     export(folder)
-    runner, texts = OnnxRunner(folder), tokenise(tokenizer, [example.passage for example in unseen])
+    runner, texts = OnnxRunner(folder, Thresholds()), tokenise(tokenizer, [example.passage for example in unseen])
     thresholds(unseen, texts, [list(runner.answers(tokens)) for tokens in texts]).save(folder)

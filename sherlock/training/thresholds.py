@@ -12,6 +12,7 @@ from sherlock.training.examples import Example
 
 F1_SLACK = 0.004
 DISAGREEMENT = 0.01  # the share of an exit's answers that may differ from the whole network's
+TURN_DISAGREEMENT = 0.002
 LEAST_SURE = 0.8
 
 
@@ -21,13 +22,22 @@ def thresholds(
     """From every stage's answers on passages that the network never saw."""
     wanted = np.concatenate([example.roles[:, 0] for example in examples])
     scores = np.concatenate([1 - stages[-1].roles[:, 0] for stages in answers])
-    exits, left = [], list(zip(texts, answers, strict=True))
-    for number in range(len(answers[0]) - 1):
+    known, passages = ~np.isnan(wanted), list(zip(texts, answers, strict=True))
+    return Thresholds(
+        relevance_threshold(wanted[known], scores[known]),
+        _exits([passage for passage in passages if not passage[0].passage.turn], DISAGREEMENT),
+        _exits([passage for passage in passages if passage[0].passage.turn], TURN_DISAGREEMENT),
+    )
+
+
+def _exits(left: Sequence[tuple[Tokens, Sequence[Chances]]], disagreement: float) -> tuple[float, ...]:
+    """How sure each early answer must be, judged by the passages that no earlier exit has taken."""
+    exits = []
+    for number in range(len(left[0][1]) - 1 if left else 0):
         outcomes = [(sureness(t, stages[number]), _agree(t, stages[number], stages[-1])) for t, stages in left]
-        exits.append(max(lowest_score(outcomes, 1 - DISAGREEMENT), LEAST_SURE))
+        exits.append(max(lowest_score(outcomes, 1 - disagreement), LEAST_SURE))
         left = [passage for passage, (sure, _) in zip(left, outcomes, strict=True) if sure < exits[-1]]
-    known = ~np.isnan(wanted)
-    return Thresholds(relevance_threshold(wanted[known], scores[known]), tuple(round(sure, 3) for sure in exits))
+    return tuple(round(sure, 3) for sure in exits)
 
 
 def relevance_threshold(irrelevance: Floats, scores: Floats) -> float:

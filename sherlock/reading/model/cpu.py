@@ -9,18 +9,17 @@ from pathlib import Path
 import onnxruntime
 
 from sherlock.reading.model.features import Chances, Tokens, batch, split, sureness
-from sherlock.reading.model.shape import Shape, stage_file
+from sherlock.reading.model.shape import Shape, Thresholds, stage_file
 
 LONG_MESSAGE = 8  # passages
 MOST_THREADS = 4
-SURE_OF_A_TURN = 0.99  # One misread mail spoils a whole conversation, so these leave early more seldom.
 
 
 class OnnxRunner:
     """One passage at a time: a batch would be no faster here, and its members would share a quantisation scale."""
 
-    def __init__(self, folder: Path, exits: Sequence[float] = ()) -> None:
-        self._stages, self._exits = len(Shape.load(folder).exits), exits
+    def __init__(self, folder: Path, thresholds: Thresholds) -> None:
+        self._stages, self._thresholds = len(Shape.load(folder).exits), thresholds
         self._session = cache(lambda number: _open(stage_file(folder, number)))  # Some runs never need the last.
 
     def __call__(self, messages: Sequence[Sequence[Tokens]]) -> list[list[Chances]]:
@@ -42,9 +41,9 @@ class OnnxRunner:
             return list(pool.map(self._passage, texts))
 
     def _passage(self, tokens: Tokens) -> Chances:
-        least = SURE_OF_A_TURN if tokens.passage.turn else 0.0
+        exits = self._thresholds.turn_exits if tokens.passage.turn else self._thresholds.exits
         for number, chances in enumerate(self.answers(tokens)):
-            if number < len(self._exits) and sureness(tokens, chances) >= max(self._exits[number], least):
+            if number < len(exits) and sureness(tokens, chances) >= exits[number]:
                 break
         return chances
 

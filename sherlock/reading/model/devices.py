@@ -10,6 +10,7 @@ from pathlib import Path
 from sherlock.errors import SherlockError
 from sherlock.reading.model.features import Chances, Tokens
 from sherlock.reading.model.passage import OPENER, Passage, Site
+from sherlock.reading.model.shape import Thresholds
 
 ONNX = "onnx"
 NVIDIA_DRIVER = Path("/dev/nvidiactl")
@@ -22,12 +23,12 @@ Runner = Callable[[Sequence[Sequence[Tokens]]], list[list[Chances]]]
 """From the passages of each message to their answers."""
 
 
-def runner(folder: Path, device: str | None, exits: Sequence[float] = ()) -> Runner:
+def runner(folder: Path, device: str | None) -> Runner:
     """Only the library that is asked for is imported."""
     if not device or device == ONNX:
         from sherlock.reading.model.cpu import OnnxRunner
 
-        return OnnxRunner(folder, exits)
+        return OnnxRunner(folder, Thresholds.load(folder))
     if not re.fullmatch(r"cpu|cuda(:(0|[1-9]\d?))?", device):
         raise SherlockError(f"Unknown device {device!r}. Set SHERLOCK_DEVICE to {ONNX}, cpu, cuda or cuda:N.")
     try:
@@ -42,7 +43,7 @@ def runner(folder: Path, device: str | None, exits: Sequence[float] = ()) -> Run
     network = Network.load(folder)
     if device == "cpu":
         return TorchRunner(network, device)
-    return _GpuOrCpu(lambda: TorchRunner(network, device), lambda: runner(folder, ONNX, exits))
+    return _GpuOrCpu(lambda: TorchRunner(network, device), lambda: runner(folder, ONNX))
 
 
 class _GpuOrCpu:

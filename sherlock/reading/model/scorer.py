@@ -50,7 +50,7 @@ class Scorer:
         Shape.load(folder)
         self._thresholds = Thresholds.load(folder)
         self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
-        self._run = runner(folder, device, self._thresholds.exits)
+        self._run = runner(folder, device)
 
     def judge(self, messages: Sequence[Message]) -> list[Judgement]:
         """One judgement for each isolated message."""

@@ -38,10 +38,14 @@ class Shape:
 
 @dataclass(frozen=True, slots=True)
 class Thresholds:
-    """A candidate counts above the `relevance` threshold. An early answer stands if it is as sure as its exit's."""
+    """A candidate counts above the `relevance` threshold. An early answer stands if it is as sure as its exit's.
+
+    One misread turn spoils a whole conversation, so turns have exits of their own.
+    """
 
     relevance: float = 0.5
     exits: tuple[float, ...] = ()
+    turn_exits: tuple[float, ...] = ()
 
     def save(self, folder: Path) -> None:
         (folder / "threshold.json").write_text(json.dumps(asdict(self)) + "\n")
