@@ -141,6 +141,8 @@ def _beside(unit: str, side: str, day: Node) -> Around:
 
 
 def _is_season(tokens: Tokens, start: int, end: int) -> bool:
+    if tokens.word(end) in ("break", "recess"):
+        return False
     return tokens.word(start - 1) in _SEASON_LEADS or tokens.word(end - 1) not in ("fall", "spring")
 
 

@@ -87,6 +87,7 @@ RULES = (
     Rule("recurrence", "every week", "every|each single? <unit>", _every),
     Rule("recurrence", "every other week", "every other|alternate <unit>", lambda unit: _every(unit, 2)),
     Rule("recurrence", "every third week", "every <ordinal> <unit>", lambda n, unit: _every(unit, n), is_whole),
+    Rule("recurrence", "TTh", "tth|tuth", lambda: Every("week", 1, (1, 3))),
     Rule("recurrence", "MWF", "mwf", lambda: Every("week", 1, (0, 2, 4))),
     Rule("recurrence", "every two weeks", "every|each <counted>", _counted),
     Rule("recurrence", "a week on, a week off", "one|a? week on ,|and? one|a? week off", lambda: _every("week", 2)),

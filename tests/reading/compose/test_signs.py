@@ -20,6 +20,8 @@ OFFERED = state("guest offered", options=(at(9, 10), at(10, 14, 30), at(11, 16))
         ("{a:Next week}. The trucks roll at {u>:dawn on Thursday}.", "Mon 8..Thu 11 08:00"),
         ("The crane is ours on {a>:the 9th}, and the road shuts on {u>:the 12th}.", "Tue 9..Thu 11"),
         ("The last day of term is {a<:the 5th}.", "Tue 2 09:15..Fri 5"),
+        ("I'm in town {a:March 9 to 11}, arriving {a>:noon on the 9th}.", "Tue 9 12:00..Thu 11"),
+        ("{a:Next week}. My pass is good till we sail at {a<:noon on Wednesday}.", "Mon 8..Wed 10 12:00"),
         ("Class lets out at {a>:3 on Thursday}.", "Thu 4 15:00-00:00"),
         ("The tour begins on {u>:the 9th} and the last gig is on {u<:the 11th}. {a:Next week}.", "Mon 8, Fri 12"),
         ("The bus goes {u>:Friday the 12th at 8}, which leaves {a:Wednesday}.", "Wed 10"),

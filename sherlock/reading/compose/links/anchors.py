@@ -49,9 +49,10 @@ def _anchor(passage: Passage, mention: Mention) -> Link:
         return Link("the hour of the old booking", mention, "anchor", offer.former)
     if timed:
         # A time that is in the way is not the one to keep or to move from.
-        kept = [m for m in named if m.role == "previous" or m.scope or (len(in_view) > 1 and m.dated)]
+        kept = [m for m in named if m.role == "previous" or m.scope or len(in_view) > 1]
         named = kept or ([] if in_view else named)
-        days = [m.days for m in passage.before(mention) if m.days and m.role == "unavailable"][:1]
+        nearby = (*passage.before(mention), *passage.after(mention))
+        days = [m.days for m in nearby if m.days and (m.role == "unavailable" or mention.shifts)][:1]
         in_view = tuple(option for day in days for option in in_view if matches(day, option.dates[0])) or in_view
     elif event := _event(passage, mention):
         return Link("the day of what it is counted from", mention, "anchor", (event,))

@@ -27,7 +27,7 @@ _DAY_CLOSES = cue(
 )
 _EVENT_ENDS = cue(r"ends|finishes|(?:lets|gets?) out|wraps(?: up)?|is (?:over|done)", then=_AT)
 _STARTS = cue("starts|begins", then=_AT)
-_UNTIL = cue("until|till?", then=r" (?:[\w']+ ){1,6}at $")
+_UNTIL = cue("until|till?", then=r" (?:(?:[\w']+ ){1,6}at|the|my|our) $")
 _BESIDE_EVENT = cue("(?P<side>before|after)", then=" (?:the|my|our|your|his|her|their) $")
 _THEN_ON = cue(r"and from then|from then on|for the (?:rest of the )?(?:day|night|afternoon|evening)")
 _FREE_AFTER = cue(r"after (?:that|then)|afterwards?|(?:free|time) after|from then")
@@ -51,11 +51,17 @@ def as_judged(said: Mention, read: Mention) -> Mention:
         return read
     if isinstance(time, t.Range) or not (days or time) or (said.recurs and not time):
         return read
-    side: t.Relation = "from" if onwards else "before" if said.clocked else "through"
     if time and daily:
-        return replace(said, time=t.Bound(side, time))
-    stretch = said.meaning(t.combine(t.Bound(side, t.combine(days, time)), said.zone))
+        return replace(said, time=_side(time, said, onwards=onwards))
+    if time and offered:  # A stretch from an hour on one day can narrow no other offer, so its other side is ruled out.
+        said, onwards, offered = replace(said, role="unavailable"), not onwards, False
+    stretch = said.meaning(t.combine(_side(t.combine(days, time), said, onwards=onwards), said.zone))
     return replace(stretch, back=onwards and offered, leaves=onwards and not offered)
+
+
+def _side(point: t.Node, said: Mention, *, onwards: bool) -> t.Bound:
+    """A day or a part of one belongs to the stretch that it ends, and a clock time doesn't."""
+    return t.Bound("from" if onwards else "before" if said.clocked else "through", point)
 
 
 def _point(node: t.Node | None) -> t.Node | None:

@@ -197,6 +197,8 @@ def _by_clock(mention: Mention, setting: Setting) -> Mention:
 def _days(mention: Mention, setting: Setting, before: str) -> Mention:
     """ "Weekly", and "the same day" beside a date, name no days. "Never a Thursday" names all Thursdays."""
     days = mention.days
+    if isinstance(days, t.All) and days.parts[0] == ANY_DAY and floating_day(limit := t.combine(*days.parts[1:])):
+        return replace(mention, days=limit)  # "Any day before Thursday" may lie in a week that is named elsewhere.
     if days and before.endswith(" on ") and mention.text.lower().startswith("nights "):
         return replace(mention, time=None, habitual=False)  # Whoever is "on nights" sleeps by day.
     if isinstance(days, t.Weekday) and not days.which:
