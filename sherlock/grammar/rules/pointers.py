@@ -100,6 +100,12 @@ def _lacks_week(tokens: Tokens, start: int, end: int) -> bool:
     return tokens.word(start - 1) in _BEFORE_NEXT and ends and is_a_week(tokens, start, end)
 
 
+def _lacks_weekday(tokens: Tokens, start: int, end: int) -> bool:
+    """Whether "next" is a week on, as in "not this Thursday but next"."""
+    before = [word for word in tokens.words[max(start - 3, 0) : start] if word != ","]
+    return len(before) > 1 and before[-1] == "but" and before[-2] in WEEKDAYS and _names_no_day(tokens, start, end)
+
+
 def _follows_a_day(tokens: Tokens, start: int, end: int) -> bool:
     listed = tokens.word(start - 1) in ("or", "and") and tokens.word(start - 2) in ("day", *WEEKDAYS)
     return listed and ((stops(tokens, start, end) and ends_at_after(tokens, start, end)) or tokens.word(end) == "to")
@@ -117,6 +123,7 @@ def _between() -> Range:
 RULES = (
     Rule("whole", "next, of weeks", "next", lambda: Period("week", 1), _lacks_week),
     Rule("whole", "the next, of weeks", "the next", lambda: Period("week", 1), _lacks_week),
+    Rule("piece", "but next", "the? next", lambda: Offset(Duration(7, "day"), 1, _THEN), _lacks_weekday),
     Rule("piece", "the day or week right after", f"the {{day|week}} {_CLOSELY} {_SIDE} that|it?", _beside, _is_another),
     Rule("piece", "the week that follows", "the {day|week} that|which follows", lambda unit: _beside(unit, "after")),
     Rule("piece", "the week before", "the preceding|previous {day|week}", lambda unit: _beside(unit, "before")),

@@ -42,7 +42,7 @@ def _follows(passage: Passage, left: Mention, mention: Mention) -> bool:
 
 
 def _ending(mention: Mention, left: Mention | None, follows: bool) -> Iterator[Link]:
-    if isinstance(mention.written, t.Duration):
+    if isinstance(mention.written, t.Duration) and not mention.days:
         close = left is not None and left.sentence >= mention.sentence - 1
         yield Link("the length of an absence", mention, "since", (left,) if left and close else ())
     elif left and follows and isinstance(mention.days, t.Bound) and not mention.days.opens:

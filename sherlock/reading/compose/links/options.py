@@ -18,7 +18,7 @@ _ALSO = cue("also|or|too|otherwise")
 _CORRECTS = cue("but|so")
 _KEPT = cue(
     r"(?:keep\w*|right) (?:the |that )?(?:same )?time|same (?:\w+ )?(?:times?|slots?|hour)",
-    "time (?:stays|is unchanged|remains|as before)",
+    "time (?:stays|(?:is )?unchanged|remains|as before)",
 )
 _ASKS_FOR_TIMES = cue(r"any ?time|some ?time|all day|(?:what|which|a|other|some) (?:times?|slots?)|free|open|whenever")
 _CHANGES = cue(

@@ -15,7 +15,8 @@ from sherlock.reading.judgement import Mark
 
 _GENERAL = re.compile(
     r"(?:times(?: above| below| listed| shown| given)?(?: are)?|time ?zone:|[(,] ?(?:all|both)"
-    r"|,(?= [a-z ]{3,20} time[,.;?]))(?: in)? (?:the )?(?P<name>[a-z]+(?:[+-][\d:]+|(?: [a-z]+){0,3}))"
+    r"|(?:,|that's|that is)(?= [a-z ]{2,20} time[,.;?]))"
+    r"(?: in)? (?:the )?(?P<name>[a-z]+(?:[+-][\d:]+|(?: [a-z]+){0,3}))"
 )
 _ASIDE = re.compile(r" ?\(([a-z ]{2,20})\)| in ([a-z]+(?: [a-z]+)?)")
 _THERE = re.compile(

@@ -6,7 +6,7 @@ from sherlock.grammar import tree as t
 from sherlock.reading.compose.mention import ANY_DAY, Mention
 from sherlock.reading.compose.mentions.absences import is_late
 from sherlock.reading.compose.setting import Setting
-from sherlock.reading.compose.words import NOT, REACH, cue
+from sherlock.reading.compose.words import ALTERNATIVE, NOT, REACH, cue
 
 _AT = r"(?: (?:work|\w+ day|the office|here|there|early|around|about|at))* $"
 _SOMEONE = (
@@ -47,7 +47,7 @@ def as_judged(said: Mention, read: Mention) -> Mention:
     daily = days in (None, ANY_DAY) or said.recurs or not said.one_day
     daily = bool(time) and (daily or (offered and onwards and not (read.back or is_late(said))))
     bounds = read.bounds if daily or said.bounds else read.day_bounds
-    if {bound.opens for bound in bounds} == {onwards} or (read.back and opens and not offered):
+    if {bound.opens for bound in bounds} == {onwards} or (read.back and said.one_day and opens and not offered):
         return read
     if isinstance(time, t.Range) or not (days or time) or (said.recurs and not time):
         return read
@@ -57,6 +57,16 @@ def as_judged(said: Mention, read: Mention) -> Mention:
         said, onwards, offered = replace(said, role="unavailable"), not onwards, False
     stretch = said.meaning(t.combine(_side(t.combine(days, time), said, onwards=onwards), said.zone))
     return replace(stretch, back=onwards and offered, leaves=onwards and not offered)
+
+
+def of_frame(frame: Mention, edge: Mention, setting: Setting) -> Mention:
+    """ "Next week, up to Thursday noon" rules out what comes after that hour."""
+    bound = edge.moment
+    if not (setting.arranges and isinstance(bound, t.Bound) and frame.role == edge.role == "available"):
+        return edge
+    if frame.one_day or frame.sentence != edge.sentence or ALTERNATIVE.search(setting.words.gap(frame.end, edge.start)):
+        return edge
+    return replace(edge, role="unavailable", moment=t.Bound("before" if bound.opens else "from", bound.point))
 
 
 def _side(point: t.Node, said: Mention, *, onwards: bool) -> t.Bound:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from sherlock.grammar import tree as t
 from sherlock.reading.compose.background import Background
@@ -13,9 +14,14 @@ from sherlock.reading.compose.setting import Setting
 from sherlock.reading.compose.words import BLANK, REACH, cue, either
 from sherlock.reading.result import Role
 
+_TRIP = "(?:the|my|our|his|her|your) (?:trip|leave|vacation|holidays?|break|conference)"
 _POINTER = cue(
-    r"(?P<before>(?:before|prior to) (?:then|that(?! \w+ing)|(?:i|we|he|she|you) (?:leave|go|head|fly)\w*)|beforehand)",
+    rf"(?P<before>(?:before|prior to|ahead of) (?:then|that(?! \w+ing)|it(?=[.,!?])|{_TRIP}"
+    r"|(?:i|we|he|she|you) (?:leave|go|head|fly)\w*)|beforehand)",
+    f"after {_TRIP}|once (?:it|that)(?:'s| is) (?:all )?(?:over|done|behind|out of the way)",
     r"after (?:that|then)|(?:free|fine|good|any ?time) after(?=[.,!]|$)|thereafter|afterwards?|then on(?:wards?)?",
+    r"(?:when|once|after|until|as soon as) (?:i|we|he|she|you)(?:'m|'re|'s| am| are| is| gets?| comes?) (?:back|home)",
+    r"(?:when|once|after|as soon as) (?:i|we|he|she|you) returns?|(?:up)?on (?:my|our|his|her|your) return",
 )
 _MEETING = cue(
     r"meet\w*|talk|call|chat|speak|discuss|visit|catch up|touch base|get together|sit down|lunch|coffee|see you",
@@ -117,19 +123,28 @@ def _moved(setting: Setting) -> Mention | None:
 
 
 def _beside(said: Sequence[Mention], offered: Sequence[Mention], setting: Setting) -> Mention | None:
-    """ "I'm away Friday, so let's talk before then"."""
-    words = setting.words
-    match = _POINTER.search(words.plain, said[0].end)
+    """ "I'm away Friday, so let's talk before then".
+
+    Where a time is sought and the mail names only an absence, such words point at that, wherever they stand.
+    """
+    words, days = setting.words, [m for m in offered if not (setting.arranges and m.dayless)]
+    plain = (
+        setting.arranges and not days and all(m.dayless or (m.role == "unavailable" and not m.one_day) for m in said)
+    )
+    match = _POINTER.search(words.plain, 0 if plain else said[0].end)
     if not match or any(m.start < match.end() and match.start() < m.end for m in said):
         return None
-    last = next(m for m in reversed(said) if m.end <= match.start())
-    if last.role != "unavailable" or last.traits or last.sentence < words.sentence(match.start()) - 1:
-        return None
+    last = next((m for m in reversed(said) if m.end <= match.start()), said[0])
     clause = _CLAUSE_END.split(words.lead(match.start()))[-1] + match[0] + _CLAUSE_END.split(words.tail(match.end()))[0]
-    precise = any(m.start > last.start or m.time or not m.one_day for m in offered)
-    if precise or _NEGATION.search(clause) or not _MEETING.search(clause):
+    close = last.sentence >= words.sentence(match.start()) - 1 and _MEETING.search(clause)
+    if last.role != "unavailable" or ("opens" if match["before"] else "closes") in last.traits:
         return None
-    return _pointing(match, t.Bound("before" if match["before"] else "after", THEN), setting)
+    if any(m.start > last.start or m.time or not m.one_day for m in days) or _NEGATION.search(clause):
+        return None
+    found = _pointing(match, t.Bound("before" if match["before"] else "after", THEN), setting)
+    if close and last.start < found.start:
+        return found
+    return replace(found, start=last.end, end=last.end, sentence=last.sentence) if plain and last.dated else None
 
 
 def _rest(blocked: Sequence[Mention], setting: Setting) -> Mention | None:

@@ -58,6 +58,8 @@ def completed(mentions: list[Mention], setting: Setting) -> list[Mention]:
 
 def _are_listed(left: Mention, right: Mention, gap: str) -> bool:
     """Whether the words between two neighbours make a list of them. "Mon Wed Fri" needs none."""
+    if isinstance(right.days, t.Weekday) and not (left.one_day or left.recurs) and gap.startswith((", on", ", either")):
+        return False  # "Late in the month, on a Tuesday"
     return bool(_JOINER.fullmatch(gap)) or (gap == " " and all(isinstance(m.days, t.Weekday) for m in (left, right)))
 
 

@@ -39,6 +39,7 @@ _DAY_AND_NUMBER = re.compile(r"day \d\d?$")
 _SHIFTS = cue(r"back|forward|up|by|before|after|earlier|later|(?:push|mov|bump|shift|slid|delay)\w*")
 _PULLED_IN = cue(r"(?:pull|bring|mov)\w* (?:it|this|that|(?:the|our) \w+) in", then=" $")
 _RESTATED = re.compile(r",? \(?(?:which|that)(?: is|'s| would be) ")
+_END_OF = cue("(?P<first>first)|final", then=" $")
 _ANY_WEEK = cue("an?|never|never on|any", then=" $")
 
 
@@ -48,6 +49,7 @@ def read(mentions: list[Mention], setting: Setting) -> list[Mention]:
     for index in range(1, len(read)):
         read[index - 1 : index + 1] = absences.paired(read[index - 1], read[index], setting)
         read[index] = _beside_hours(read[index - 1], read[index], setting)
+        read[index] = edges.of_frame(read[index - 1], read[index], setting)
     needless = {
         found for pair in pairwise(read) if pair[0].role == pair[1].role and (found := _needless(*pair, setting))
     }
@@ -108,7 +110,7 @@ def _read(mention: Mention, setting: Setting) -> Mention:
         return mention
     if setting.moves and isinstance(step := mention.days or mention.moment, t.Offset) and _PULLED_IN.search(before):
         return mention.meaning(t.combine(t.Offset(step.length, -1, THEN), mention.time))  # "Pull it in a day."
-    if isinstance(length := facets(mention.written).duration, t.Duration):
+    if isinstance(length := facets(mention.written).duration, t.Duration) and not mention.days:
         far = setting.moves or _SHIFTS.search(before[-30:] + setting.words.after(mention.end)[:12])
         return shifted(mention, length, setting) if far else mention
     if (end := _EDGE.search(before)) and setting.intent == "propose" and not mention.bounds:
@@ -199,6 +201,8 @@ def _days(mention: Mention, setting: Setting, before: str) -> Mention:
     days = mention.days
     if isinstance(days, t.All) and days.parts[0] == ANY_DAY and floating_day(limit := t.combine(*days.parts[1:])):
         return replace(mention, days=limit)  # "Any day before Thursday" may lie in a week that is named elsewhere.
+    if isinstance(run := mention.written, t.Duration) and run.unit == "day" and (end := _END_OF.search(before)):
+        return mention.meaning(t.Nth(1 if end["first"] else -1, "day", THEN, max(int(run.amount), 1)))
     if days and before.endswith(" on ") and mention.text.lower().startswith("nights "):
         return replace(mention, time=None, habitual=False)  # Whoever is "on nights" sleeps by day.
     if isinstance(days, t.Weekday) and not days.which:
