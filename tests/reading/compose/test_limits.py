@@ -308,12 +308,25 @@ def test_a_request_in_roundabout_words(text, offered):
         ("{a:The same time} on {a:Friday} instead of {u:Wednesday}?", "times", OFFERED, "Fri 12 @14:30"),
         ("{a:Wednesday} works, but not {u:2:30}. How about {a:an hour later}?", "times", OFFERED, "Wed 10 @15:30"),
         ("Could the {a:Tuesday} one be {a:30 minutes earlier}?", "times", OFFERED, "Tue 9 @09:30"),
+        (
+            "{a:Whichever} isn't {u:Tuesday}, and {a:the earlier} the better.",
+            "accept",
+            OFFERED,
+            "Wed 10 @14:30, Thu 11 @16:00",
+        ),
+        ("{u:10} is too soon. Anything {a:from 4}.", "times", OFFERED, on("16:00-00:00", 8, 9, 10, 11, 12)),
         ("{a:The last} of those three days.", "request times", replace(NEW, frame=days(15, 17)), "Wed 17"),
     ],
 )
 def test_a_reply_that_leans_on_what_was_put(text, acts, conversation, offered):
     times = read(text, acts, conversation=conversation)
     assert (shown(times.available), times.doubts) == (offered, ())
+
+
+def test_your_morning_or_afternoon_are_both_the_readers():
+    theirs = replace(OFFERED, others=(Participant("ann@example.com", "Ann", "America/New_York"),))
+    text = "I'm in {z:Perth}. {a:Thursday}, in your {a:early morning} or {a:late afternoon}."
+    assert shown(read(text, "times", conversation=theirs).available) == "Thu 11 08:00-10:00, Thu 11 15:00-17:00"
 
 
 def test_a_yes_under_one_quoted_option_takes_that_option():

@@ -219,7 +219,7 @@ def _in_conversation(passage: Passage, mention: Mention) -> Iterator[Link]:
         return
     if not mention.habitual:
         refused = [m for m in passage.before(mention) if m.role == "unavailable" and m.one_day and m.clocked][:1]
-        if refused and not refused[0].bounds and (refused[0].dated or not (refused[0].scope or mention.traits)):
+        if refused and not refused[0].bounds and (refused[0].dated or not (refused[0].scope or _is_limit(mention))):
             yield Link("the day of the time refused", mention, "on", tuple(refused))
         if len({known.dates for known in offer.put}) == 1 or offer.floated:
             yield Link("the day of the time put", mention, "on", offer.put)

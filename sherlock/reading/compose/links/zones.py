@@ -60,7 +60,10 @@ def links(passage: Passage) -> Iterator[Link]:
     for mention in (mention for mention in timed if mention.zone is None and mention not in told):
         own_day = mention.bounds and _OWN_DAY.search(setting.words.before(mention.start))
         nearby = stated[mention.sentence] if mention.clocked and not own_day else set()
-        if len(nearby) == 1:
+        listed = (told[peer].targets for peer in passage.peers(mention) if peer in told and peer.start < mention.start)
+        if not mention.clocked and (targets := next(listed, None)):
+            yield Link("the zone of its list", mention, "zone", targets)
+        elif len(nearby) == 1:
             yield _link("the zone of its sentence", mention, next(iter(nearby)))
         elif general and mention.clocked:
             yield _link("the zone of all times", mention, t.Zone(general))

@@ -64,7 +64,8 @@ def excepted(offered: Sequence[Placed], blocked: Sequence[Placed], cautious: boo
             checked.append(offer)
         elif not _left(offer, firm := [block for block in clashing if not _admits(block, offer, cautious)]):
             problem = Problem("contradiction", f"it is offered, but “{firm[0].mention.text}” rules it out")
-            withdrawn = cautious and offer.mention.start < firm[0].mention.start and others_stand()
+            loose = offer.mention.start < firm[0].mention.start or offer.mention.scope in ("earliest", "latest")
+            withdrawn = cautious and loose and others_stand()
             checked.append(offer if withdrawn else replace(offer, problems=(*offer.problems, problem)))
         else:
             said = any(block.mention in offer.tree.excepts for block in clashing)
