@@ -8,7 +8,7 @@ from sherlock.grammar import tree as t
 from sherlock.grammar.facets import facet
 from sherlock.reading.compose.background import Background
 from sherlock.reading.compose.mention import THAT_DAY, Mention
-from sherlock.reading.compose.mentions import implied, lists, picks, ranges, senses
+from sherlock.reading.compose.mentions import implied, lists, needless, picks, ranges, senses
 from sherlock.reading.compose.setting import Setting
 
 
@@ -25,7 +25,7 @@ def mentions_in(setting: Setting, background: Background) -> Sequence[Mention]:
     ]  # fmt: skip
     times = [_echoed(time, background) if time.points_back and setting.does("accept") else time for time in times]
     times = _same_days(times, background)
-    said = senses.read(picks.among(times, setting, background), setting)
+    said = needless.without(senses.read(picks.among(times, setting, background), setting), setting)
     said = ranges.joined(lists.completed(said, setting), setting.words) if said else said
     return sorted([*said, *implied.by(said, setting, background)], key=lambda mention: mention.start)
 

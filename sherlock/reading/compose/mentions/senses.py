@@ -3,16 +3,15 @@
 import re
 from bisect import bisect_left
 from dataclasses import replace
-from itertools import pairwise
 
 from sherlock.grammar import tree as t
 from sherlock.grammar.days import DAY, SATURDAY
 from sherlock.grammar.facets import facet, facets, floating_day, points_back, swapped
 from sherlock.reading.compose.dates import matches
-from sherlock.reading.compose.mention import ANY_DAY, SAME_TIME, THAT_DAY, THAT_WEEK, THEN, Mention
-from sherlock.reading.compose.mentions import absences, edges
+from sherlock.reading.compose.mention import ANY_DAY, THAT_DAY, THAT_WEEK, THEN, Mention
+from sherlock.reading.compose.mentions import absences, edges, signs
 from sherlock.reading.compose.setting import Setting
-from sherlock.reading.compose.words import BLANK, NOT, SOONER, cue
+from sherlock.reading.compose.words import ALTERNATIVE, BLANK, NOT, SOONER, cue
 
 _DELAYED = cue(r"(?:postpon|wait|delay|defer|leave it)\w*")
 _MOVED = cue(r"(?:postpon|wait|delay|defer|reschedul|mov|push|cancel|hold|put|leave|bump)\w*")
@@ -38,28 +37,18 @@ _BEGINNING = cue("(?<!the )beginning(?! of)")
 _DAY_AND_NUMBER = re.compile(r"day \d\d?$")
 _SHIFTS = cue(r"back|forward|up|by|before|after|earlier|later|(?:push|mov|bump|shift|slid|delay)\w*")
 _PULLED_IN = cue(r"(?:pull|bring|mov)\w* (?:it|this|that|(?:the|our) \w+) in", then=" $")
-_RESTATED = re.compile(r",? \(?(?:which|that)(?: is|'s| would be) ")
 _END_OF = cue("(?P<first>first)|final", then=" $")
 _ANY_WEEK = cue("an?|never|never on|any", then=" $")
 
 
 def read(mentions: list[Mention], setting: Setting) -> list[Mention]:
     """The mentions in the sense that they have where they stand."""
-    read = [mention if mention.scope else edges.as_judged(mention, _read(mention, setting)) for mention in mentions]
+    read = [mention if mention.scope else signs.as_judged(mention, _read(mention, setting)) for mention in mentions]
     for index in range(1, len(read)):
         read[index - 1 : index + 1] = absences.paired(read[index - 1], read[index], setting)
         read[index] = _beside_hours(read[index - 1], read[index], setting)
-        read[index] = edges.of_frame(read[index - 1], read[index], setting)
-    needless = {
-        found for pair in pairwise(read) if pair[0].role == pair[1].role and (found := _needless(*pair, setting))
-    }
-    if setting.does("accept") and not setting.moves:  # "It has to be Wednesday. That time is fine."
-        taken = (pair for pair in pairwise(read) if pair[0].role == pair[1].role == "available" and pair[0].dated)
-        needless |= {again for _, again in taken if again.whole in (THEN, SAME_TIME)}
-    if setting.arranges and any(mention.role == "available" and mention.days and mention.one_day for mention in read):
-        # "Busy most of the week" only explains the days that are offered.
-        needless |= {m for m in read if m.role == "unavailable" and m.text.lower().startswith(("most ", "much "))}
-    return [mention for mention in read if mention not in needless]
+        read[index] = _of_frame(read[index - 1], read[index], setting)
+    return read
 
 
 def _beside_hours(left: Mention, right: Mention, setting: Setting) -> Mention:
@@ -76,25 +65,20 @@ def _beside_hours(left: Mention, right: Mention, setting: Setting) -> Mention:
     return replace(right, days=None, time=side, zone=left.zone) if side else right
 
 
+def _of_frame(frame: Mention, edge: Mention, setting: Setting) -> Mention:
+    """ "Next week, up to Thursday noon" rules out what comes after that hour."""
+    bound = edge.moment
+    if not (setting.arranges and isinstance(bound, t.Bound) and frame.role == edge.role == "available"):
+        return edge
+    if frame.one_day or frame.sentence != edge.sentence or ALTERNATIVE.search(setting.words.gap(frame.end, edge.start)):
+        return edge
+    return replace(edge, role="unavailable", moment=t.Bound("before" if bound.opens else "from", bound.point))
+
+
 def _edge(hours: t.Node, end: bool) -> t.Node | None:
     if isinstance(hours, t.Range):
         return hours.end if end else hours.start
     return hours.point if isinstance(hours, t.Bound) and hours.opens != end else None
-
-
-def _needless(left: Mention, right: Mention, setting: Setting) -> Mention | None:
-    """The one of two neighbours that adds nothing to the other."""
-    if left.back and left.bounds and right.timeless and right.days in (t.Bound("after", THEN), t.Bound("from", THEN)):
-        return right if left.role == "available" else None  # "back on the 5th, any time after that"
-    if left.zone and right.dayless and not right.zone and _RESTATED.fullmatch(setting.words.gap(left.end, right.start)):
-        return right  # "2:30 your time, which is 1:30 for me"
-    for step, same in ((left, right), (right, left)):
-        if isinstance(step.days, t.Offset) and same.days == THAT_DAY and same.time in (None, SAME_TIME):
-            return same  # "back a week, same day and time"
-    if isinstance(left.days, t.Bound) and isinstance(left.days.point, t.Named) and isinstance(right.days, t.Date):
-        return right if right.timeless and right.start - left.end == len(" (") else None  # "before Easter (the 28th)"
-    holiday = isinstance(left.days, t.Named) and right.start - left.end == len(" on ")
-    return left if holiday else None  # "before we close for Easter on the 26th"
 
 
 def _read(mention: Mention, setting: Setting) -> Mention:
