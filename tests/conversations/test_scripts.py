@@ -21,9 +21,9 @@ def test_a_fault_met_in_use_stays_mended(reported, name):
 def test_most_conversations_that_nothing_was_tuned_on_end_right_and_few_in_harm():
     """Only the totals are shown, so that these scripts stay an estimate."""
     shares = converse.shares(play([FOLDER / "check.txt"]))
-    assert shares["right"] >= 0.77
-    assert shares["harm"] <= 0.12
-    assert shares["silent"] <= 0.04
+    assert shares["right"] >= 0.85
+    assert shares["harm"] <= 0.09
+    assert shares["silent"] <= 0.02
 
 
 def test_with_labels_in_place_of_the_model_nearly_all_end_right():

@@ -33,9 +33,7 @@ def reader():
 
 
 @pytest.mark.parametrize("case", REPORTED, ids=lambda case: case["id"])
-def test_failures_reported_against_other_parsers(reader, case, request):
-    if case["id"] == "by-end-of-month":
-        request.applymarker(pytest.mark.xfail(reason="The model takes the deadline for a time that is ruled out."))
+def test_failures_reported_against_other_parsers(reader, case):
     assert passes_probes(case, reader.read(Message.from_json(case)).to_json())
 
 

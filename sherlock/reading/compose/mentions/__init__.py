@@ -14,10 +14,11 @@ from sherlock.reading.compose.setting import Setting
 
 def mentions_in(setting: Setting, background: Background) -> Sequence[Mention]:
     """The times, picks and bare answers that bear on the meeting, in text order, each as its own phrase tells it."""
+    own_diary = setting.does("rule", "unrule", "block", "travel", "agenda", "free")  # Signs are about a meeting.
     times = [
         Mention.of(
             found.start, found.end, found.text, judged.role, found.tree,
-            shade=judged.shade, traits=judged.traits, sentence=setting.words.sentence(found.start),
+            shade=judged.shade, traits=() if own_diary else judged.traits, sentence=setting.words.sentence(found.start),
         )
         for judged in setting.judgement.expressions
         for found in [judged.expression]
