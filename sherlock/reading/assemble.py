@@ -36,7 +36,7 @@ def assemble(
 
     `fill` may fill in what composition left open.
     """
-    message, judgement = _afresh(message, judgement), standing.completed(judgement)
+    message, judgement = _afresh(message, judgement), standing.for_this_meeting(standing.completed(judgement), message)
     account = history.account(message, read)
     judgement = _by_its_quotes(message, judgement, account)
     if message.conversation and account.acts:

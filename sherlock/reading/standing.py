@@ -17,6 +17,7 @@ CLOCKED, VAGUE, DATED, RARER = "clocked", "vague", "dated", "rarer"
 """The `value` of a rule: its times are on the clock, are days or parts of days, name dates, or skip weeks."""
 
 FAINT = 0.15
+CONCEIVABLE = 0.3
 
 _SUBJECTS: tuple[Kind, ...] = ("buffer", "commute", "cap", "approval", "holds", "length", "place")
 _BY_SIZE: tuple[Kind, ...] = ("buffer", "length", "commute")
@@ -29,6 +30,15 @@ def completed(judgement: Judgement) -> Judgement:
     if timed or not judgement.does("rule") or not FAINT <= judgement.acts.get(subject, 0.0) < LIKELY:
         return judgement
     return replace(judgement, acts={**judgement.acts, subject: judgement.acts["rule"]})
+
+
+def for_this_meeting(judgement: Judgement, message: Message) -> Judgement:
+    """While a time is sought, what may be either a limit on that meeting or a block is the limit, which does less."""
+    acts, seeking = judgement.acts, message.conversation and message.conversation.phase == "offered"
+    if judgement.final or not (seeking and judgement.does("block") and acts.get("times", 0.0) >= CONCEIVABLE):
+        return judgement
+    others = {kind: chance for kind, chance in acts.items() if kind != "block"}
+    return replace(judgement, acts=others | {"times": max(acts["times"], acts["block"])}, intent="propose")
 
 
 def detailed(acts: Sequence[Act], message: Message, judgement: Judgement) -> list[Act]:

@@ -46,7 +46,7 @@ def spans_of(record: Record) -> list[Span]:
 def _with_traits(found: list[Record]) -> list[Record]:
     """A file's records, noted as `signed` if any has a sign, so that its absence means something."""
     signed = any(mark.get("traits") for record in found for mark in record.get("marks", ()))
-    return [record | {"signed": signed} for record in found]
+    return [record | {"signed": True} for record in found] if signed else found
 
 
 def _read(file: Path) -> Iterator[Record]:

@@ -92,6 +92,7 @@ def test_an_hour_falls_on_the_one_day_that_all_options_are_on():
         ("I'm in town {a:March 15-19}, and free on the final {a:two days}.", "Thu 18..Fri 19"),
         ("I'm in Rome {u:March 8-12}. It can wait until I'm back.", "Sat 13.."),
         ("Could we talk after I get back from Rome? I'm there {u:March 8-12}.", "Sat 13.."),
+        ("{a:Next week}, but I don't get back {u:until the 10th}, late.", "Thu 11..Fri 12"),
         ("Any of {a:the first four days next week}.", "Mon 8..Thu 11"),
         ("I'm on leave {u:from 15 March}, so {a:the week before I go}.", "Mon 8..Fri 12"),
         ("{a:Thursday}, {a:once lunch is out of the way}.", "Thu 4 13:00-17:00"),

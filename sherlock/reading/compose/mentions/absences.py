@@ -28,6 +28,7 @@ _RETURN = re.compile(rf"(?:{_BACK}|(?P<weak>{_IN_AGAIN}))(?P<rest>[^,;]{{0,45}})
 _STILL_AWAY = cue(r"out|off|away|leav\w+|but|vacation|holiday|travel\w*|gone|fly\w*")
 _NEGATED = cue(r"not|\w+n't|never", then=r"[\w ]{0,12}$")
 _OUT = cue("out of (?:the office|office|town)")
+_LATE = re.compile(r",? \(?(?:very |quite )?late\b")
 _UNTIL = cue("until|till")
 _LEAVING = cue(
     r"(?<!on )(?<!ity )(?<!al )(?<!sick )leav(?:e|es|ing)",
@@ -85,6 +86,8 @@ def _last_day(mention: Mention, setting: Setting, before: str) -> t.Node | None:
     if isinstance(bound := mention.moment, t.Bound) and not bound.opens:
         end = mention.meaning(bound.point)
         return end.days if is_late(end) else None
+    if isinstance(bound := mention.days, t.Bound) and not bound.opens and _LATE.match(setting.words.after(mention.end)):
+        return bound.point  # "Not back until the 12th, late."
     travels = _JOURNEY.search(before) and mention.timeless and not setting.does("auto", "block")
     ends = mention.one_day and (is_late(mention) or travels) and returns(mention, setting, before)
     return mention.days if ends else None

@@ -24,7 +24,7 @@ def _of_two(left: Mention, right: Mention, setting: Setting) -> Mention | None:
     if left.back and left.bounds and right.timeless and right.days in (t.Bound("after", THEN), t.Bound("from", THEN)):
         return right if left.role == "available" else None
     taken = left.role == "available" and left.dated and setting.does("accept") and not setting.moves
-    if taken and right.whole in (THEN, SAME_TIME):
+    if taken and right.whole == THEN:
         return right  # "It has to be Wednesday. That time is fine."
     if left.zone and right.dayless and not right.zone and _RESTATED.fullmatch(setting.words.gap(left.end, right.start)):
         return right  # "2:30 your time, which is 1:30 for me"
