@@ -37,8 +37,9 @@ def for_this_meeting(judgement: Judgement, message: Message) -> Judgement:
     acts, seeking = judgement.acts, message.conversation and message.conversation.phase == "offered"
     if judgement.final or not (seeking and judgement.does("block") and acts.get("times", 0.0) >= CONCEIVABLE):
         return judgement
-    others = {kind: chance for kind, chance in acts.items() if kind != "block"}
-    return replace(judgement, acts=others | {"times": max(acts["times"], acts["block"])}, intent="propose")
+    limited = dict(acts)
+    limited["times"] = max(acts["times"], limited.pop("block"))
+    return replace(judgement, acts=limited, intent="propose")
 
 
 def detailed(acts: Sequence[Act], message: Message, judgement: Judgement) -> list[Act]:
