@@ -191,6 +191,8 @@ class Calendar:
 
     def _period(self, node: t.Period) -> Days:
         base = self.today
+        if node.otherwise and not self.anchor:
+            return unit_around(base, node.unit, node.otherwise)
         if node.anchored and (self.anchor or not node.offset or node.unit == "day"):
             anchor = self._anchor()
             if not node.offset and anchor.unit == node.unit:

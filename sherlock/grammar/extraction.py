@@ -85,8 +85,11 @@ def _scanner() -> Scanner:
 
 
 def _candidate(parser: Parser, start: int) -> Match | None:
+    tokens = parser.tokens
+    if tokens.key(start - 2) == "utc" and tokens.key(start - 1) in ("+", "-") and not tokens.gap(start):
+        return None  # The offset of a zone that stands apart from any time.
     run = longest_run(parser, start)
-    return run if run and not _is_mere_number(parser.tokens, run) else None
+    return run if run and not _is_mere_number(tokens, run) else None
 
 
 def _is_mere_number(tokens: Tokens, run: Match) -> bool:

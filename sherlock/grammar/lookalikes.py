@@ -23,7 +23,7 @@ _LEADS = words(
     early mid late - / , ( not except say about do during"""
 )
 _CLOCK_ENDS = words("am pm noon midnight o'clock h hours today tomorrow") | NUMERIC
-_CLOCK_ENDS |= words("morning afternoon evening mornings afternoons evenings")
+_CLOCK_ENDS |= words("morning afternoon evening mornings afternoons evenings later earlier onwards")
 _CLOCK_ENDS |= words("two three four five six seven eight nine ten eleven twelve thirty")
 _NOT_PLACES = words("start end arrival departure travel meeting show game some what which free this that a the face")
 _CONTINENTS = words("africa america asia australia europe")
@@ -40,7 +40,7 @@ _FOLLOWERS = words(
     available open booked blocked taken best better both all gives lol its
     his perhaps always plus daily weekdays most stands clashes fits makes same are were
     isnt wont doesnt cant w possible convenient easier ideal otherwise about regarding yours mine
-    inclusive included meeting call slot lesson appointment session rather has have had be been"""
+    inclusive included meeting call slot lesson appointment session rather has have had be been just must"""
 )
 _OWN_STATE = words("' am are can could have should will")
 _SUSPECTS = words("may march sat sun wed mar jan april june august tu time a p m here there")
@@ -64,10 +64,14 @@ def disambiguate(tokens: Tokens) -> None:
     for i in [i for i, word in enumerate(tokens.words) if word in _SUSPECTS or keys[i] in _SUSPECT_KEYS]:
         word = tokens.words[i]
         if keys[i] in NUMERIC:
-            if _is_label(tokens, i):
+            if _is_french_week(tokens, i):
+                keys[i - 1] = "cw"
+            elif _is_label(tokens, i):
                 keys[i] = OTHER
             elif keys[i] == "#:#" or (keys[i - 1] == "at" and tokens.written(i + 1).isupper()):
                 _mark_unlisted_zone(tokens, i + 1)
+            elif keys[i + 1] == "h":
+                _mark_unlisted_zone(tokens, i + 2)
         elif word in _SUSPECTS:
             _reconsider(tokens, i, word)
         elif keys[i] == "noon" or (keys[i] in ("am", "pm") and keys[i - 1] in NUMERIC):
@@ -86,6 +90,12 @@ def _mark_initials(tokens: Tokens) -> None:
         for i in range(bisect_left(tokens.starts, start), bisect_left(tokens.starts, end)):
             if day := _INITIALS.get(tokens.written(i)):
                 tokens.keys[i] = tokens.words[i] = day
+
+
+def _is_french_week(tokens: Tokens, i: int) -> bool:
+    """Whether a number is a week's, as it is in "in S11" and not in "in S3"."""
+    glued = tokens.words[i - 1] == "s" and len(tokens.words[i]) == 2 and not tokens.gap(i)
+    return glued and tokens.word(i - 2) in ("in", "of", "from", "until", "or")
 
 
 def _is_label(tokens: Tokens, i: int) -> bool:
@@ -201,6 +211,7 @@ def _is_place(name: str) -> bool:
 def _mark_unlisted_zone(tokens: Tokens, i: int) -> None:
     """Mark what follows a clock time if it looks like a zone: "3pm XST", "3pm in London"."""
     bracketed = tokens.key(i) == "("
+    i += 2 * (tokens.keys[i : i + 3] in ([",", "hour", "of"], [",", "time", "of"]))
     i += bracketed or tokens.key(i) in ("in", "of")
     written = tokens.written(i)
     if tokens.key(i) not in (OTHER, "new") or not written[:1].isupper() or "\n" in tokens.gap(i):
@@ -234,6 +245,8 @@ def ends_freely(tokens: Tokens, start: int, end: int) -> bool:
         return False
     if after in _FOLLOWERS or not after[:1].isalpha() or "\n" in tokens.gap(end):
         return True
+    if after in ("out", "back", "up", "down"):
+        return tokens.word(end + 1) in ("here", "there", "home")
     return after in WEEKDAYS or tokens.keys[end] in ("today", "tomorrow", "tonight", "ZONE", "PLACE", "utc", "local")
 
 

@@ -95,12 +95,14 @@ class Year(Node):
 class Period(Node):
     """The calendar unit `offset` units from today's or, if `anchored`, from a time named earlier.
 
-    Tomorrow is `Period("day", 1)` and "that week" is `Period("week", 0, anchored=True)`.
+    Tomorrow is `Period("day", 1)` and "that week" is `Period("week", 0, anchored=True)`. Where no earlier time
+    is named, an anchored one may have another offset from today: "day after" is `otherwise` the day after tomorrow.
     """
 
     unit: str
     offset: int = 0
     anchored: bool = False
+    otherwise: int | None = field(default=None, compare=False, repr=False)
 
 
 @dataclass(frozen=True)

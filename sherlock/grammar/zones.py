@@ -71,8 +71,8 @@ _NO_SUMMER_TIME = {"America/Phoenix": "mst", "Australia/Brisbane": "aest", "Aust
 # Places that are not the name of a zone in the IANA database.
 _PLACES = _names(
     {
-        "America/New_York": "ny,nyc,boston,washington,dc,atlanta,miami,philadelphia,florida,east coast,us eastern,"
-        "back east,pittsburgh,charlotte,orlando,raleigh",
+        "America/New_York": "ny,nyc,boston,washington,dc,atlanta,atl,miami,philadelphia,philly,florida,east coast,"
+        "us eastern,back east,pittsburgh,charlotte,orlando,raleigh",
         "America/Puerto_Rico": "san juan",
         "America/Toronto": "ottawa",
         "America/St_Johns": "st john s",
@@ -110,8 +110,9 @@ _PLACES = _names(
         "Asia/Shanghai": "china,chinese,beijing,shenzhen",
         "Asia/Hong_Kong": "hk",
         "Asia/Singapore": "sg",
+        "Asia/Kuala_Lumpur": "kl",
         "Asia/Ho_Chi_Minh": "vietnam,hanoi",
-        "Asia/Manila": "philippines,philippine",
+        "Asia/Manila": "philippines,philippine,ph",
         "Asia/Seoul": "korea,korean",
         "Asia/Tokyo": "japan,japanese,osaka",
         "Australia/Brisbane": "queensland",

@@ -16,12 +16,16 @@ _WORD = re.compile(r"(?:utc|gmt) ?[+-] ?\d+(?::\d\d)?|[a-z]+(?:/[a-z_]+)+|[^\W\d
 _APART = re.compile(
     r"\b(?:(?P<ahead>ahead|later|in front|more than|on from)|behind|back from|earlier|less than)\b", re.I
 )
+# Calendars give the winter offset all year: "(UTC-05:00) Eastern Time (US & Canada)".
+_CALENDAR_LABEL = re.compile(r"\(?(?:UTC|GMT)[+-]\d\d:\d\d\) ([^(,]+)")
 _ORDINARY = frozenset(("in", "me", "or", "ok", "hi", "oh", "on", "us", "art", "cat", "eat", "wet", "west", "z", "act"))
 
 
 def zone_in(words: str, beside: str, code: str, when: datetime) -> str | None:
     """The IANA zone that some words give to a writer in the country `code`. Hours apart count from `beside`."""
     words = words[:LONGEST].replace("−", "-").replace(".", "")
+    if (label := _CALENDAR_LABEL.match(words)) and (zone := _named(label[1], beside, code, when)):
+        return zone
     apart = _APART.search(words)
     lengths = [found.tree for found in extract(words[: apart.start()])] if apart else []
     if not (apart and lengths and isinstance(lengths[-1], t.Duration) and lengths[-1].minutes):

@@ -22,9 +22,11 @@ _PLACES = {name: index for index, names in enumerate(_NAMES) for name in names.s
 _PLACES |= dict.fromkeys(("last", "latter", "final", "bottom"), -1)
 
 _NOUN = r"(?: (?:ones?|options?|slots?|choices?|suggestions?|proposals?|alternatives?|timings?|times?|dates?|days?))?"
-_THOSE = r"(?:them|em|those|these|the above|(?:the|your|those|these)(?: two| three| [23])?)"
+_THOSE = r"(?:them|em|the above|(?:those|these|the|your)(?: two| three| [23])?)"
 _MANY = "(?:times|dates|days|slots|options|suggestions|proposals|alternatives|timings|ones)"
-_PARTS = {"noun": _NOUN, "those": _THOSE, "among": f"(?: of {_THOSE})?", "many": _MANY, "one": "(?:one|option|slot)"}
+_PARTS = {"noun": _NOUN, "those": _THOSE, "many": _MANY, "one": "(?:one|option|slot)"}
+_PARTS["among"] = f"(?: (?:of|among) {_THOSE}(?:(?: new| proposed| offered| suggested)? {_MANY})?)?"
+_PARTS["whichever"] = "wh(?:ich|at)ever{noun}{among}(?: is|['’]s| comes) ".format_map(_PARTS)
 _PARTS["it"] = r"(?: (?:it|that|this|those)(?: one)?|(?! \w)|(?= (?:is|works|suits|would|please|then)\b))"
 _PATTERN = re.compile(
     r"""(?<![\w#$£€@/:'’])(?<!\d[.-])(?:
@@ -39,21 +41,22 @@ _PATTERN = re.compile(
     | (?P<all>(?:any|either|both|all|each|neither|none)(?:\ one|\ three|\ 3)?(?:\ of\ {those})?{noun}
         |(?:not|no|every)\ one\ of\ {those}{noun}|anything|everything|them
         |the\ three(?:\ of\ them)?|(?:those|these)(?:\ two|\ three|\ [23])?{noun}|the\ (?:whole\ )?lot|the\ above
-        |wh(?:ich|at)ever(?:\ one)?+(?!(?:\ is|['’]s|\ comes)\ (?:the\ )?(?:earli|soon|lat|first|last))
+        |(?!{whichever}(?:the\ )?(?:earli|soon|near|closest|lat|f[au]rthest|first|last))wh(?:ich|at)ever(?:\ one)?
         |(?:your|the\ (?:suggested|proposed|offered|listed|given|said))\ {many}|the\ options|yours(?=\ are)
         |what\ you(?:['’]ve)?\ (?:sent|offered|proposed|suggested|listed)
         |the\ {many}\ (?:below|above|offered|proposed|suggested|given|listed|you))
     | (?:the\ )?(?P<edge>first|last)\ (?P<count>two|2){noun}{among}
     | (?:the\ )?(?P<penultimate>penultimate|(?:second|2nd|next)[ -](?:to[ -])?last|last\ but\ one){noun}
-    | (?:the\ (?:one\ (?:in\ (?:the\ )?)?)?)?(?:(?P<middle>middle|(?<=one\ in\ )between)
+    | (?:{whichever})?(?:the\ (?:one\ (?:in\ (?:the\ )?)?)?)?(?:(?P<middle>middle|(?<=one\ in\ )between)
         |(?P<earliest>earl(?:y(?=\ one)|ier|iest)|as\ early\ as\ possible|(?:soon|near)(?:er|est)|closest)
         |(?P<latest>late(?=\ one)|later|latest|as\ late\ as\ possible|f[au]rthest)){noun}{among}
-    | (?:the\ (?:one\ at\ the\ )?|your\ )?
+    | (?:{whichever})?(?:the\ (?:one\ at\ the\ )?|your\ )?(?<!twenty[ -])(?<!thirty[ -])
         (?P<place>first|1st|former|top|second|2nd|third|3rd|fourth|4th|fifth|5th|last|latter|final|bottom)
-        (?!\ (?:full|week|month)\b){noun}{among}
-    | (?:(?:opt(?:ion)?s?|number|no|nr|slots?|choice)\.?\ ?\#?|\#)(?P<named>[1-5①-⑤]|one|two|three|(?<=\ )[a-e])
+        (?!\ (?:full|week|month)\b|\ (?:choice|preference)\ ?:){noun}{among}
+    | (?:(?:opt(?:ion)?s?|number|no|nr|slots?|choice|candidate|alt(?:ernative)?|proposal|suggestion)
+        \.?\ ?\#?|\#)(?P<named>[1-5①-⑤]|one|two|three|(?<=\ )[a-e])
         (?!\ (?:weeks?|days?|hours?)\b)
-    | (?P<that>(?:that|this)\ {one}|(?:one|two|[12])\ of\ (?:them|those|these))
+    | (?P<that>(?:that|this)\ {one}|(?:one|two|[12])\ of\ (?:them|those|these|(?:the|your)\ three))
     | (?P<bare>[1-5①-⑤]|one|two|three|(?-i:[BC])|(?-i:A)(?!\ \w)|[abc](?=\))
         |^[abc](?=\W{{0,9}}$|\ (?:please|pls|works|or))|(?<=\b[ab]\ or\ )[bc])
     | (?:^|(?<=[.!?]\ )|(?<=\bit\ )|(?<=\bthe\ )|(?<=\bthat\ )|(?<=\bwith\ )|(?<=\bstill\ ))(?P<hour>[6-9]|1[0-2])

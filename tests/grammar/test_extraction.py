@@ -45,6 +45,8 @@ our 1:1 is overdue
 a 1-on-1 would help
 it rose 12.03 on the news
 those two days
+it is in S3
+both (UTC-05:00) Eastern Time (US & Canada)
 a T/F question
 1400 Smith Street
 at 3 Allen Center""".splitlines()
@@ -129,6 +131,17 @@ BOUNDARIES = [
     "[T]/[Th after 2]",
     "[3pm my time]\nYours, Bob",
     "[3pm] here in Paris, Texas",
+    "at [10] or [later in the week]",
+    "only [9 to 12] out there",
+    "first one [wk of april 5]",
+    "[March 22 to 24, PM] only. Sorry, am only asking",
+    "[each Monday 9.15 hrs], [a quarter of an hour]",
+    "as per [Monday's] call",
+    "we said: [odd weeks], for some odd weeks",
+    "in [the week right after] we get back",
+    "[Any day that next week], as I know that [next week] is full",
+    "after [noon] conference ends at [1]",
+    "I'd like [an hour] [before that] to show you",
 ]
 
 
@@ -172,6 +185,11 @@ def test_kind(phrase, kind):
         ("I can do 16.05", ["bare_number"]),
         ("it gets in at 9.07", ["bare_number"]),
         ("on Wednesday 10 or Thursday 11", ["date", "date"]),
+        ("Week 12 and 13", ["week", "week"]),
+        ("weeks 10, 11 or 13", ["week", "week", "week"]),
+        ("next week 10 or 11", ["week", "bare_number", "bare_number"]),
+        ("tomorrow or after tomorrow", ["relative_day", "relative_day"]),
+        ("out until May 7, then home the entire next week", ["bound", "anaphor"]),
         ("Wednesday 10 or Thursday 11", ["day_with_time", "day_with_time"]),
     ],
 )

@@ -59,3 +59,8 @@ def test_hours_apart_stay_in_the_country_where_they_can():
 
 def test_a_made_up_iana_name_is_unknown():
     assert find_zone("Europe/../Atlantis", "UTC", "US") is None
+
+
+def test_a_calendars_label_gives_its_region_in_summer_too():
+    label = "(UTC-05:00) Eastern Time (US & Canada)"
+    assert zone_in(label, "Europe/London", "GB", datetime(2027, 7, 1)) == "America/New_York"

@@ -19,7 +19,12 @@ from sherlock.reading.references import references
         ("The one in between.", "The one in between", "middle", ()),
         ("The one at the top.", "The one at the top", "places", (0,)),
         ("The second to last.", "The second to last", "places", (-2,)),
-        ("Whichever comes soonest.", "soonest", "earliest", ()),
+        ("Whichever comes soonest.", "Whichever comes soonest", "earliest", ()),
+        ("Whichever of those is furthest out.", "Whichever of those is furthest", "latest", ()),
+        ("The nearest date among those.", "The nearest date among those", "earliest", ()),
+        ("The last of those three days.", "The last of those three days", "places", (-1,)),
+        ("Candidate 2: OK", "Candidate 2", "places", (1,)),
+        ("Two of your three collide.", "Two of your three", "that", ()),
         ("I'm on call for two of these.", "two of these", "that", ()),
         ("② please.", "②", "places", (1,)),
         ("I'm away these two days.", "these two days", "all", ()),
@@ -33,6 +38,11 @@ from sherlock.reading.references import references
 )
 def test_a_phrase_is_one_reference(text, words, scope, places):
     assert [(found.text, found.scope, found.places) for found in references(text)] == [(words, scope, places)]
+
+
+@pytest.mark.parametrize("text", ["1st choice: Friday", "The week of the twenty second."])
+def test_a_label_or_a_date_is_no_option(text):
+    assert references(text) == []
 
 
 def test_the_one_after_lunch_is_no_step_from_another_option():

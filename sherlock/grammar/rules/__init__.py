@@ -11,6 +11,7 @@ from sherlock.grammar.rules import (
     pointers,
     ranges,
     repeats,
+    week_numbers,
     zones,
 )
 
@@ -22,6 +23,7 @@ SHARED = (
     *holidays.RULES,
     *days.RULES,
     *periods.RULES,
+    *week_numbers.RULES,
     *repeats.RULES,
 )
-MAIL = (*SHARED, *ranges.RULES, *pointers.RULES, *pieces.RULES)
+MAIL = (*SHARED, *week_numbers.MAIL_RULES, *ranges.RULES, *pointers.RULES, *pieces.RULES)

@@ -41,6 +41,12 @@ def _military(text: str) -> Clock | None:
     return time and replace(time, settled=True)
 
 
+def _dotted_hours(text: str) -> Clock | None:
+    """The time in "14.00 hrs" or "9.15 hrs". "1.30 hrs" and "7.25 hrs" are lengths."""
+    late = float(text) > _LONGEST_MEETING + 1 and text[-2:] in ("00", "15", "30", "45")
+    return _military(text) if len(text) == 5 or late else None
+
+
 def _past(minutes: int, hour: Clock) -> Clock | None:
     return Clock(hour.hour % 24, minutes, hour.settled) if minutes < 60 and not hour.minute else None
 
@@ -121,7 +127,7 @@ RULES = (
     Rule("clock", "o'clock with minutes", "{#:#|#.#} o'clock", _digits),
     Rule("clock", "spoken time", f"<hour> -? <spoken_minutes> {_MERIDIEM}", clock),
     Rule("clock", "24-hour time", "{#:#|####} h|hours|hour", _military),
-    Rule("clock", "dotted 24-hour time", "{#.#} h|hours", lambda text: _military(text) if len(text) == 5 else None),
+    Rule("clock", "dotted 24-hour time", "{#.#} h|hours", _dotted_hours),
     Rule("clock", "continental hour", "<hour> h", lambda h: Clock(h, settled=True) if h > _LONGEST_MEETING else None),
     Rule("clock", "noon", "12|twelve|#:#? noon", lambda: Clock(12, settled=True)),
     Rule("clock", "mid-day", "mid -? day", lambda: Clock(12, settled=True)),
@@ -155,8 +161,13 @@ RULES = (
     ),
     Rule("time", "-ish", "<plain_time> -? ish", lambda time: replace(time, about=True, bare=False)),
     Rule("time", "noonish", "noonish", lambda: Clock(12, settled=True, about=True)),
-    Rule("same_time", "same time", "the|that? exact? same time|times|hour|slot", lambda: Point("same time")),
-    Rule("same_time", "usual time", "the|our? usual time|slot|hour", lambda: Point("same time")),
+    Rule(
+        "same_time",
+        "same time",
+        "the|that? exact? same time|times|timing|timings|hour|hours|slot",
+        lambda: Point("same time"),
+    ),
+    Rule("same_time", "usual time", "the|our? usual time|timing|slot|hour", lambda: Point("same time")),
     Rule("day_part", "part of the day", "the? <part_word>", DayPart, _no_greeting),
     Rule(
         "day_part", "any morning", "any|one|some|a|an weekday? <part_word>", lambda part: DayPart(part, habitual=True)

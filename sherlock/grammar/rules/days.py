@@ -142,6 +142,7 @@ def _is_lone_ordinal(tokens: Tokens, start: int, end: int) -> bool:
             ends_freely(tokens, start, end) or ORDINAL_DIGITS[tokens.keys[end - 1]] > 3 or tokens.key(start - 1) == "on"
         )
     led = tokens.word(start - 1) in ("on", "until", "after", "before")
+    led |= tokens.word(start + 1) in ("twenty", "thirty") or tokens.keys[start - 2 : start] == ["week", "of"]
     return (led or ORDINALS[tokens.keys[end - 1]] > _MOST_OPTIONS) and ends_freely(tokens, start, end)
 
 
@@ -188,7 +189,7 @@ def _count_days(tokens: Tokens, first: int) -> bool:
 
 def _cannot_be_hour(tokens: Tokens, start: int, end: int) -> bool:
     """Whether the number in "Wednesday 15" is a day."""
-    if tokens.word(end) in ("inclusive", "included"):
+    if tokens.word(end) in ("inclusive", "included") or tokens.words[end : end + 3] == ["up", "to", "and"]:
         return True
     if tokens.key(end) in ("at", "between", "from") or (tokens.key(end) == "," and tokens.key(end + 1) == "####"):
         return tokens.key(end + 1) != "the" or DIGITS[tokens.keys[end - 1]] > 12
@@ -223,6 +224,15 @@ def _in_named_week(offset: int, day: int) -> Node:
 
 def _ends_with_next(tokens: Tokens, start: int, end: int) -> bool:
     return tokens.word(end) in ("", ".", ",", "?", "at", "is", "would", "works", "suits")
+
+
+def _follows_tomorrow(tokens: Tokens, start: int, end: int) -> bool:
+    return (tokens.word(start - 2), tokens.word(start - 1)) == ("tomorrow", "or")
+
+
+def _opens_phrase(tokens: Tokens, start: int, end: int) -> bool:
+    """Whether "next" goes with what follows it, as it does not in "who is up next tomorrow"."""
+    return tokens.word(start - 1) in ("", ".", ",", "or", "do", "for", "until", "it")
 
 
 def _that_points(tokens: Tokens, start: int, end: int) -> bool:
@@ -266,6 +276,8 @@ RULES = (
     Rule("near_day", "tomorrow", "tomorrow|tomorrows", lambda: Period("day", 1)),
     Rule("near_day", "yesterday", "yesterday|yesterdays", lambda: Period("day", -1)),
     Rule("near_day", "the day after tomorrow", "the? day after tomorrow", lambda: Period("day", 2)),
+    Rule("near_day", "or after tomorrow", "after tomorrow", lambda: Period("day", 2), _follows_tomorrow),
+    Rule("near_day", "next tomorrow", "next tomorrow", lambda: Period("day", 2), _opens_phrase),
     Rule("near_day", "the day before yesterday", "the? day before yesterday", lambda: Period("day", -2)),
     Rule("day", "date", "<date>"),
     Rule("day", "weekday", "<weekday>"),

@@ -19,7 +19,8 @@ def _one(unit: str) -> Duration | None:
 
 def _sum(first: Duration, second: Duration) -> Duration | None:
     smaller = _ORDER.index(second.unit) < _ORDER.index(first.unit)
-    return replace(first, plus=second) if smaller and not first.vague and second.unit not in _OTHER_SENSE else None
+    whole = not first.vague and first.amount == int(first.amount)
+    return replace(first, plus=second) if smaller and whole and second.unit not in _OTHER_SENSE else None
 
 
 def _hours_and_minutes(text: str) -> Duration | None:
@@ -39,6 +40,10 @@ def _longer(shorter: float, length: Duration) -> Duration | None:
     return length if shorter < length.amount else None
 
 
+def _in_larger_unit(first: Duration, second: Duration) -> Duration | None:
+    return second if _sum(replace(second, amount=1), first) else None
+
+
 def _more(length: Duration, fraction: float) -> Duration:
     return Duration(length.amount + fraction, length.unit)
 
@@ -49,6 +54,12 @@ def modified(mod: str, length: Duration) -> Duration:
 
 def _is_glued(tokens: Tokens, start: int, end: int) -> bool:
     return not tokens.gap(end - 1)
+
+
+def _is_count(tokens: Tokens, start: int, end: int) -> bool:
+    """Whether "one" counts its unit, as it does not in "first one week of 3/22"."""
+    pronoun = tokens.words[start] == "one" and tokens.word(start - 1) == "first" and tokens.word(start - 2) != "the"
+    return not (pronoun and tokens.word(end) in ("of", "commencing", "beginning", "starting"))
 
 
 def _opens_number(tokens: Tokens, start: int, end: int) -> bool:
@@ -75,7 +86,7 @@ RULES = (
     Rule("vague_amount", "a few", "a? few", lambda: 3),
     Rule("vague_amount", "several", "several|some|many", lambda: 3),
     Rule("counted", "so many units", "<amount> -|+? more|full|whole|clear|straight|consecutive? <units>", Duration),
-    Rule("counted", "so many unit", "<amount> -|+? more|full|whole|clear? <unit>", Duration),
+    Rule("counted", "so many unit", "<amount> -|+? more|full|whole|clear? <unit>", Duration, _is_count),
     Rule("counted", "a few units", "<vague_amount> more? <units>", lambda n, unit: Duration(n, unit, vague=True)),
     Rule("counted", "2h", "<amount> h", lambda n: Duration(n, "hour")),
     Rule("counted", "30m", "<number> m", lambda n: Duration(n, "minute") if n % 5 == 0 else None),
@@ -112,7 +123,7 @@ RULES = (
     Rule("duration", "length", "<length>"),
     Rule("duration", "hour-long", "a|an? <unit> -? long", _one),
     Rule("duration", "two hours long", "<length> -? long"),
-    Rule("duration", "30 minutes to an hour", "<length> -|to <length>", lambda a, b: b if _sum(b, a) else None),
+    Rule("duration", "30 minutes to an hour", "<length> -|to <length>", _in_larger_unit),
     Rule("duration", "about", "about|around|~ <length>", lambda length: modified("APPROX", length)),
     Rule("duration", "or so", "<length> or so", lambda length: modified("APPROX", length)),
     Rule("duration", "-ish", "<length> -? ish", lambda length: modified("APPROX", length)),

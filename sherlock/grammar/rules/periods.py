@@ -42,6 +42,7 @@ _SHARES = {
     for word in names.split()
 }
 _BEFORE_VERB = words("will should to would may might could can only not ll shall probably usually t")
+_ASKS_FOR_TIME = words("me us find need grab spare")
 _SEASON_LEADS = words("in over during until for by before after of the early late mid through from")
 
 
@@ -68,6 +69,10 @@ def _month_in_digits(text: str) -> Node | None:
 
 def _part(word: str, of: Node) -> Node:
     return Part(_SHARES[word], of)  # type: ignore[arg-type]
+
+
+def _plain_part(word: str, of: Node) -> Part:
+    return Part("late" if word == "later" else "early", of)
 
 
 def _parts(first: str, last: str, of: Node) -> Range:
@@ -111,15 +116,6 @@ def _decade(text: str) -> Year | None:
     return Year(int(text), "decade") if int(text) % 10 == 0 and int(text) in YEARS else None
 
 
-def _week_number(number: int) -> Nth | None:
-    return Nth(number, "week") if 0 < number < 54 else None
-
-
-def _is_week_number(tokens: Tokens, start: int, end: int) -> bool:
-    """Whether "w." is a week, and neither "with" nor an initial."""
-    return tokens.written(start) == "w" and not tokens.gap(end - 1) and ends_freely(tokens, start, end)
-
-
 def _skips_one(tokens: Tokens, start: int, end: int) -> bool:
     """Whether "but one" closes "next week but one", and opens no clause."""
     return not tokens.word(end).isalpha() or tokens.word(end) in ("on", "at", "in", "if", "please", "then", "instead")
@@ -127,7 +123,12 @@ def _skips_one(tokens: Tokens, start: int, end: int) -> bool:
 
 def _counts_from_that(tokens: Tokens, start: int, end: int) -> bool:
     """Whether a length is a distance, as it is not in "give me an hour after that"."""
-    return tokens.word(start - 1) not in ("me", "us", "find", "need", "grab") and ends_freely(tokens, start, end)
+    purpose = tokens.word(end) == "to" and tokens.word(start - 1) in ("like", "want", "have", "take")
+    return not purpose and tokens.word(start - 1) not in _ASKS_FOR_TIME and ends_freely(tokens, start, end)
+
+
+def _before_that(length: Duration) -> Offset:
+    return Offset(length, -1, _THEN)
 
 
 def _around(unit: str, day: Node) -> Node | None:
@@ -212,8 +213,6 @@ RULES = (
     Rule(
         "yearly", "first quarter", "the? <ordinal> -? fiscal? quarter", lambda n: Nth(n, "quarter") if n < 5 else None
     ),
-    Rule("yearly", "week 10", "calendar? week|cw|kw <digits>", _week_number, ends_freely),
-    Rule("yearly", "w.10", "w . <digits>", _week_number, _is_week_number),
     Rule("whole", "in a year", "<yearly> ,|of|-|/|in? <year>", lambda part, year: combine(year, part)),
     Rule("whole", "year first", "<year> -? <yearly>", combine, ends_freely),
     Rule("whole", "next year's spring", "<year> 's <yearly>", combine),
@@ -239,7 +238,7 @@ RULES = (
     Rule("whole", "the week", "the {week|weekend|month|quarter|year|fortnight}", Period),
     Rule("whole", "the fiscal year", "the? fiscal|financial|calendar|school year", lambda: Period("year")),
     Rule("whole", "weekend", "any? weekend", lambda: Period("weekend")),
-    Rule("whole", "that week", "that|same <unit>", lambda unit: _period(unit, 0, True), _is_no_clock),
+    Rule("whole", "that week", "that|same same|very? <unit>", lambda unit: _period(unit, 0, True), _is_no_clock),
     Rule("whole", "the same week", "the same <unit>", lambda unit: _period(unit, 0, True)),
     Rule("whole", "the following week", "the|that? following <unit>", lambda unit: _period(unit, 1, True)),
     Rule(
@@ -253,8 +252,14 @@ RULES = (
     Rule("whole", "the week after next", "the? <unit> after next week?", lambda unit: _period(unit, 2)),
     Rule("whole", "next week but one", "the? next <unit> but one", lambda unit: _period(unit, 2), _skips_one),
     Rule("whole", "next to next week", "next -? to -? next <unit>", lambda unit: _period(unit, 2)),
+    Rule("whole", "the overnext week", "the? overnext|upper week", lambda: _period("week", 2)),
     Rule("whole", "the week before last", "the? <unit> before last", lambda unit: _period(unit, -2)),
-    Rule("whole", "the week of", "the? {week|weekend} of|commencing|beginning|starting|ending on? <day>", _around),
+    Rule(
+        "whole",
+        "the week of",
+        "the? work|working? {week|weekend} of|commencing|beginning|starting|ending on? <day>",
+        _around,
+    ),
     Rule("whole", "the week that starts", "the work? {week} that|which starts|begins|commences on? <day>", _around),
     Rule("whole", "w/c", "w/c|w/b|w/e|wc <day>", lambda day: _around("week", day)),
     Rule("whole", "Easter weekend", "the? <holiday> {week|weekend}", lambda day, unit: Around(unit, day)),
@@ -314,7 +319,7 @@ RULES = (
         _part,
     ),
     Rule("period", "the top of next week", "the {top} of <whole>", _part),
-    Rule("period", "the later part of", "the? later part of <whole>", lambda of: Part("late", of)),
+    Rule("period", "the later part of", "the? {earlier|later} part of <whole>", _plain_part),
     Rule("period", "the first half of", "the? first|1st|front half of <whole>", lambda of: _half(1, of)),
     Rule(
         "period",
@@ -339,9 +344,8 @@ RULES = (
     Rule("offset", "later", "<duration> later|afterwards|afterward", lambda length: Offset(length, 1, _THEN), _shifts),
     Rule("offset", "earlier", "<duration> earlier|sooner", lambda length: Offset(length, -1, _THEN), _shifts),
     Rule("offset", "after that", "<duration> after that", lambda length: Offset(length, 1, _THEN), _counts_from_that),
-    Rule(
-        "offset", "before that", "<duration> before that", lambda length: Offset(length, -1, _THEN), _counts_from_that
-    ),
+    Rule("offset", "before that", "<duration> before that", _before_that, _counts_from_that),
+    Rule("offset", "ahead of that", "<duration> ahead|prior of|to that", _before_that, _counts_from_that),
     Rule("dated_part", "this morning", "this <part_word>", lambda part: _this_part(0, DayPart(part))),
     Rule("dated_part", "this morning's", "this <parts_word>", lambda part: _this_part(0, DayPart(part))),
     Rule(
@@ -355,7 +359,7 @@ RULES = (
     Rule(
         "dated_part",
         "that morning",
-        "the? that|same whole|entire? <part_word>",
+        "the? that|same whole|entire|same? <part_word>",
         lambda part: _this_part(0, DayPart(part), True),
     ),
     Rule(

@@ -3,7 +3,7 @@
 from functools import partial
 
 from sherlock.grammar.engine import Rule
-from sherlock.grammar.lexicon import DIGITS, MONTHS, ORDINAL_DIGITS, words
+from sherlock.grammar.lexicon import DIGITS, MONTHS, ORDINAL_DIGITS, WEEKDAYS, words
 from sherlock.grammar.lookalikes import counts_nothing, ends_freely
 from sherlock.grammar.rules.clocks import clock, half_day, shaded
 from sherlock.grammar.rules.periods import full_week
@@ -35,6 +35,7 @@ _COMES_EARLY |= words("finish finishing finishes close closing closes open start
 _VISITS = words("come coming came stop stopping stopped drop dropping dropped swing swinging pop popping")
 _AVOIDS = words("keep stay steer shy keeping staying")
 _GOES_THROUGH = words("run walk talk go read think work")
+_NOON_EVENTS = words("conference meeting lecture class mass prayer prayers rounds")
 _CLAUSE_VERBS = words("is was works doesn isn")
 _INCLUSIVE = ",|(? inclusive|included|inclusively|incl )?"
 _ENDS = "is|'s|runs? out|over|up|done|through|ends|closes"
@@ -63,6 +64,8 @@ def _is_bound(tokens: Tokens, start: int, end: int) -> bool:
     verb = tokens.word(start - 1 - (tokens.word(start - 1) in ("it", "this", "that", "them", "things")))
     if tokens.key(start) == "through" and (verb in _GOES_THROUGH or not tokens.gap(start)):
         return tokens.word(start - 1) in ("(", "") or (verb == "run" and tokens.key(end - 1) in ORDINAL_DIGITS)
+    if tokens.key(end - 1) == "noon" and tokens.word(end) in _NOON_EVENTS:
+        return False
     if tokens.key(start) == "since":
         return _CLAUSE_VERBS.isdisjoint(tokens.words[end : end + 3])
     return tokens.key(start) not in ("from", "until") or not follows_a_move(tokens, start)
@@ -89,6 +92,10 @@ def _is_meridiem(tokens: Tokens, start: int, end: int) -> bool:
 def stops(tokens: Tokens, start: int, end: int) -> bool:
     """Whether "on" or "that" ends its phrase: "from 11 on", "after that"."""
     return not tokens.word(end)[:1].isalnum() or tokens.word(end) in _PHRASE_ENDS
+
+
+def _ends_at_that(tokens: Tokens, start: int, end: int) -> bool:
+    return stops(tokens, start, end) or tokens.word(end) == "to"
 
 
 def _closes_clause(tokens: Tokens, start: int, end: int) -> bool:
@@ -119,9 +126,9 @@ def _follows_a_month(tokens: Tokens, start: int, end: int) -> bool:
 def _stands_alone(tokens: Tokens, start: int, end: int) -> bool:
     """Whether "pm" is a part of the day, as in "this week, pm only"."""
     led = tokens.word(start - 1) in (",", "preferably", "ideally") and tokens.word(start - 2) != "•"
-    return (
-        led and tokens.written(start).islower() and tokens.word(end) in (".", "?", "only", "please", "preferably", "")
-    )
+    if tokens.word(end) == "only":
+        return (led or tokens.word(start - 1) in ("but", "(", ".")) and stops(tokens, start, end + 1)
+    return led and tokens.written(start).islower() and tokens.word(end) in (".", "?", "please", "preferably", "")
 
 
 def is_a_week(tokens: Tokens, start: int, end: int) -> bool:
@@ -182,6 +189,25 @@ def _half_of_that_month(half: str) -> Part:
 
 def _from(point: Node) -> Bound:
     return Bound("from", point)
+
+
+def _or_beyond(time: Clock, zone: Node | None, side: str) -> Node:
+    return combine(_by(time) if side == "earlier" else _from(time), zone)
+
+
+def _is_open_end(tokens: Tokens, start: int, end: int) -> bool:
+    """Whether "or later" bounds the time before it, and opens no other: "at 10 or later in the week"."""
+    return stops(tokens, start, end) or tokens.word(end) not in ("in", "this", "that", "next", "than", "today", "at")
+
+
+def _opens_at_hour(tokens: Tokens, start: int, end: int) -> bool:
+    """Whether "3 on" is a bound, as it is not in "we have 3 on"."""
+    led = tokens.word(start - 1) in ("like", "say", "maybe", "do", "free", "anytime", "time", *WEEKDAYS)
+    return led and _closes_clause(tokens, start, end)
+
+
+def _follows_a_comma(tokens: Tokens, start: int, end: int) -> bool:
+    return tokens.word(start - 1) == ","
 
 
 def _beside_that(word: str) -> Bound:
@@ -308,7 +334,8 @@ RULES = (
     Rule("piece", "p.m. alone", "{am|pm}", half_day, _stands_alone),
     Rule("piece", "any day after", "any day after", lambda: Bound("after", _THEN), stops),
     Rule("piece", "bare minutes", "{15|20|25|30|45|60|90}", lambda n: Duration(int(n), "minute"), _is_minutes),
-    Rule("piece", "at a bare time", "at say? <time>", guard=counts_nothing),
+    Rule("piece", "at a bare time", "at say|like? <time>", guard=counts_nothing),
+    Rule("piece", "hour 11:00", "hour <clock>", guard=_follows_a_comma),
     Rule("piece", "bare time", "<time>", guard=ends_freely),
     Rule("piece", "starting at", "starting|beginning|commencing at <time>", guard=counts_nothing),
     Rule("piece", "span", "<span>"),
@@ -322,19 +349,16 @@ RULES = (
     Rule("piece", "past six", "past|post|beyond <time>", partial(Bound, "after"), _is_past_an_hour),
     Rule("piece", "this side of", "this side of <day_point>", partial(Bound, "before")),
     Rule("piece", "later than that", "{later|earlier|sooner} than that|then", _beside_that),
-    Rule(
-        "piece",
-        "2pm Eastern or later",
-        "<clock> <zone> or later",
-        lambda time, zone: combine(_from(time), zone),
-        stops,
-    ),
+    Rule("piece", "2pm Eastern or later", "starting? at? <time> <zone>? or {later|earlier}", _or_beyond, _is_open_end),
+    Rule("piece", "2pm Eastern onwards", "from? <time> <zone> {onwards}", _or_beyond),
     Rule("piece", "until Friday inclusive", f"up? until|through|to <limit> {_INCLUSIVE}", partial(Bound, "through")),
     Rule("piece", "days inclusive", "<days> (? inclusive )?"),
-    Rule("piece", "after that", "{after|before} that", lambda relation: Bound(relation, _THEN), stops),
+    Rule("piece", "after that", "{after|before} that", lambda relation: Bound(relation, _THEN), _ends_at_that),
     Rule("piece", "onwards", "<edge> onwards", _from),
     Rule("piece", "from then onwards", "from <limit> onwards", _from),
     Rule("piece", "2:15 on", "<clock> on", _from, _closes_clause),
+    Rule("piece", "3 on", "<bare_clock> on", _from, _opens_at_hour),
+    Rule("piece", "as per 8 March", "as per <date>", _from, stops),
     Rule("piece", "Wednesday on", "<day> on", _from, _closes_clause),
     Rule("piece", "beforehand", "beforehand", lambda: Bound("before", _THEN)),
     Rule("piece", "2pm+", "<clock> +", _from, stops),
@@ -371,10 +395,15 @@ RULES = (
     Rule("piece", "within the hour", "within the hour", lambda: Stretch(Duration(1, "hour"), 1)),
     Rule("piece", "year to date", "{year|month} -? to -? date", lambda unit: Part("earlier", Period(unit))),
     Rule("piece", "until further notice", "until further notice", lambda: _from(Period("day"))),
-    Rule("piece", "any day", "any other? day|weekday", lambda: Point("any day")),
+    Rule("piece", "any day", "any other? working|business|work? day|weekday", lambda: Point("any day")),
     Rule("piece", "same time", "<same_time>"),
     Rule("piece", "same time a week on", "<same_time> ,|but? <duration> out|on", lambda _, n: _a_week_on(n), stops),
-    Rule("piece", "same day and time", "the? same day|date|time and time|day|date", _same_day_and_time),
+    Rule(
+        "piece",
+        "same day and time",
+        "the? same day|weekday|date|time|hour and time|hour|day|weekday|date",
+        _same_day_and_time,
+    ),
     Rule("piece", "now", "right? now", lambda: _NOW),
     Rule("piece", "at present", "at present", lambda: _NOW),
     Rule("piece", "at this time", "at this time|moment", lambda: _NOW),

@@ -3,7 +3,7 @@
 from sherlock.grammar.engine import Rule
 from sherlock.grammar.facets import facet
 from sherlock.grammar.lexicon import WEEKDAYS, words
-from sherlock.grammar.lookalikes import ends_at_after
+from sherlock.grammar.lookalikes import NUMERIC, ends_at_after
 from sherlock.grammar.rules.pieces import is_a_week, stops
 from sherlock.grammar.tokens import Tokens
 from sherlock.grammar.tree import Around, Bound, Duration, Node, Nth, Offset, Period, Point, Range, Weekday, combine
@@ -15,9 +15,9 @@ _IN_THE_WEEK = words("in of during through throughout over into all")
 _BEFORE_NEXT = words(
     "of be early late mid for into until all then so maybe try or and , do throughout during in but not"
 )
+_BEFORE_THAT_WEEK = words("day days time anytime sometime of for in during early late until do try or")
 _AFTER_NEXT = words("looks seems might could will instead")
 _CLOSELY = "right|straight|just|immediately|directly?"
-_SIDE = "{after|following|before|prior|preceding}"
 _AWAY = "{after|before|ahead|prior|beforehand} of|to?"
 _WHO = "i|we|you|he|she|they '|'s? m|re|am|are|is|get|gets|come|comes?"
 _GO = "go|goes|leave|leaves|fly|flies|travel|travels|start|starts"
@@ -88,6 +88,22 @@ def _is_another(tokens: Tokens, start: int, end: int) -> bool:
     return tokens.word(start - 1) not in _IN_THE_WEEK
 
 
+def _is_beside(tokens: Tokens, start: int, end: int) -> bool:
+    """Whether "the week" lies beside another time, as it does not in "later in the week after lunch"."""
+    of_hours = tokens.word(start + 2) in ("after", "before") or tokens.key(end) in ("lunch", "noon", *NUMERIC)
+    return _is_another(tokens, start, end) or not of_hours
+
+
+def _is_demonstrative(tokens: Tokens, start: int, end: int) -> bool:
+    """Whether "that" points at the week, as it does not in "I know that next week is hard"."""
+    return tokens.word(start - 1) in _BEFORE_THAT_WEEK
+
+
+def _goes_on(tokens: Tokens, start: int, end: int) -> bool:
+    """Whether a sequence is told: "touring through March 26, then home the next week"."""
+    return "then" in tokens.words[max(start - 3, 0) : start]
+
+
 def _is_described(tokens: Tokens, start: int, end: int) -> bool:
     """Whether the words that follow say which week: "the week of the audit", "the week we launch"."""
     described = tokens.word(end) in ("of", "when", "that", *_PERSONS) and "\n" not in tokens.gap(end)
@@ -121,15 +137,21 @@ def _between() -> Range:
 
 
 RULES = (
+    Rule("later_side", "right after", f"{_CLOSELY} after|following|thereafter", lambda: "after"),
+    Rule("later_side", "that follows", "that|which follow|follows", lambda: "after"),
+    Rule("side", "after", "<later_side>"),
+    Rule("side", "right before", f"{_CLOSELY} before|prior|preceding", lambda: "before"),
     Rule("whole", "next, of weeks", "next", lambda: Period("week", 1), _lacks_week),
     Rule("whole", "the next, of weeks", "the next", lambda: Period("week", 1), _lacks_week),
     Rule("piece", "but next", "the? next", lambda: Offset(Duration(7, "day"), 1, _THEN), _lacks_weekday),
-    Rule("piece", "the day or week right after", f"the {{day|week}} {_CLOSELY} {_SIDE} that|it?", _beside, _is_another),
-    Rule("piece", "the week that follows", "the {day|week} that|which follows", lambda unit: _beside(unit, "after")),
+    Rule("piece", "the day or week right after", "the {day|week} <side> that|it?", _beside, _is_beside),
+    Rule("piece", "day after", "day after", lambda: Period("day", 1, anchored=True, otherwise=2), ends_at_after),
+    Rule("piece", "that next week", "that next week", lambda: _beside("week", "after"), _is_demonstrative),
+    Rule("piece", "then the next week", "the whole|entire? next week", lambda: _beside("week", "after"), _goes_on),
     Rule("piece", "the week before", "the preceding|previous {day|week}", lambda unit: _beside(unit, "before")),
     Rule("piece", "the week leading up", "the week leading|running up", lambda: _beside("week", "before")),
-    Rule("piece", "the week right after a day", f"the week {_CLOSELY} {_SIDE} <day>", _week_beside),
-    Rule("piece", "the two days after", f"the <counted> {_CLOSELY} {_SIDE} that|it? <day_point>?", _run_beside),
+    Rule("piece", "the week right after a day", "the week <side> <day>", _week_beside),
+    Rule("piece", "the two days after", "the <counted> <side> that|it? <day_point>?", _run_beside),
     Rule("piece", "at least two days before", f"at least <duration> {_AWAY} that|it? <day>?", _at_least),
     Rule("piece", "within two days after", "within <duration> after|afterwards that|it? <day>?", _soon_after),
     Rule("piece", "within a week of that", "within <duration> of that|it|then", _soon_after, stops),
@@ -153,19 +175,13 @@ RULES = (
     Rule(
         "piece",
         "the Monday following",
-        f"the <weekday_name> {_CLOSELY} {_SIDE} that|it?",
+        "the <weekday_name> <side> that|it?",
         _weekday_beside,
         _names_no_day,
     ),
     Rule("piece", "the preceding Monday", "the preceding <weekday_name>", lambda day: _weekday_beside(day, "before")),
     Rule("piece", "and the next", "the next", lambda: Period("day", 1, anchored=True), _follows_a_day),
-    Rule(
-        "piece",
-        "or Tuesday after",
-        f"<weekday_name> {_CLOSELY} {{after|following}} that?",
-        _weekday_beside,
-        _follows_a_day,
-    ),
+    Rule("piece", "or Tuesday after", "<weekday_name> <later_side> that?", _weekday_beside, _follows_a_day),
     Rule("piece", "in between", "in -? between", _between, _is_gap),
     Rule("piece", "the week in between", "the week|weeks|day|days in? -? between", _between, _is_gap),
     Rule("piece", "the week in the middle", "the one? week|days in the middle", _between, _is_gap),

@@ -39,6 +39,7 @@ _CLAUSE_ENDS = words(". ? ! ; ¶ to because since as so but and i")
 _AFTER_A_DAY = words(". , ; ? ! ) to until through and or so but if please onwards") | {""}
 _BEFORE_A_DATE = words("on from until to by before after between and or - , : • do offer propose suggest take prefer")
 _BEFORE_A_DATE |= {"about", "for", "maybe", "not", "only", "except", "through", "commencing", "w/c", *WEEKDAYS}
+_BEFORE_A_DATE |= words("confirm since start starting")
 _AFTER_A_DATE = words("works suits is would or and - ? inclusive please")
 _TITLES = words("mr mrs ms dr prof")
 _LONGEST_OBJECT = 14  # tokens between a verb of moving and the time that it moves
@@ -156,8 +157,21 @@ def _either_week(first: Date, second: Date) -> AnyOf:
     return AnyOf(tuple(Around("week", replace(day, month=day.month or month)) for day in (first, second)))
 
 
-def _numbered_weeks(first: int, last: int) -> Range | None:
-    return Range(Nth(first, "week"), Nth(last, "week")) if 0 < first < last < 54 else None
+def _dated(days: Node) -> Node | None:
+    return days if isinstance(days, Range) and isinstance(parts_of(days.end)[-1], Date) else None
+
+
+def _with_dates(period: Node, first: int, last: int) -> Node | None:
+    return combine(period, Range(Date(first), Date(last))) if 0 < first < last <= 31 else None
+
+
+def _glosses_a_month(tokens: Tokens, start: int, end: int) -> bool:
+    return tokens.key(end - 6) in MONTHS
+
+
+def _within_the_hour(start: Clock, share: str) -> Range | None:
+    end = replace(start, minute=30 if share == "half" else 15, bare=False)
+    return Range(start, end) if start.minute < end.minute else None
 
 
 def _shades(first: str, last: str, part: str) -> Range:
@@ -198,6 +212,7 @@ RULES = (
     Rule("hours", "from one time to another", f"from? <time_point> <zone>? {_TO} <time_point>", _hours, _is_hours),
     Rule("hours", "between two times", f"between <time_point> <zone>? and|{_TO} <time_point>", _hours, _is_hours),
     Rule("hours", "between the hours of", f"between the hours of <time> and|{_TO} <time>", Range),
+    Rule("hours", "ten to half past", "from? <time> to|until a? {half|quarter} past", _within_the_hour, _is_range),
     Rule("hours", "a bracketed zone", f"from? <time> ( <zone> ) {_TO} <time>", _hours),
     Rule("hours", "after one time but before another", "after <time> ,? but|and before|by <time>", Range),
     Rule("hours", "mid to late afternoon", "{early|mid} -? to -? {mid|late} -? <part_word>", _shades),
@@ -228,7 +243,8 @@ RULES = (
     Rule("days", "weekdays and their dates", f"<weekday_name> {_TO} <weekday_name> ,|( <days>", lambda *a: a[2]),
     Rule("days", "May 3/4", "<month_name> {#/#}", _either_date),
     Rule("days", "3/4 May", "{#/#} <month_name>", lambda text, month: _either_date(month, text)),
-    Rule("days", "weeks 29 to 31", f"weeks <digits> {_TO} <digits>", _numbered_weeks, ends_freely),
+    Rule("period", "the week 12-16 April", "the week <days>", _dated),
+    Rule("days", "a week of May (10-14)", "<period> ( <digits> - <digits> )", _with_dates, _glosses_a_month),
     Rule("days", "the weeks of two dates", "the? week|weeks of <date> or|and <date>", _either_week),
     Rule("days", "the week of several days", "the? {week|weekend} of <days>", _covering),
     Rule("days", "for two weeks", "from|starting on? <day> for <length>", lambda day, length: _lasting(length, day)),

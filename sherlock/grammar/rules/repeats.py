@@ -1,6 +1,7 @@
 """Times that repeat."""
 
 from sherlock.grammar.engine import Rule
+from sherlock.grammar.lookalikes import ends_freely
 from sherlock.grammar.rules.periods import is_whole
 from sherlock.grammar.tokens import Tokens
 from sherlock.grammar.tree import DayPart, Duration, Every, combine
@@ -39,7 +40,9 @@ def _counted(length: Duration) -> Every | None:
 
 def _is_numbered(tokens: Tokens, start: int, end: int) -> bool:
     """Whether weeks are odd or even by their numbers, as they are not in "an odd week" or "days, even weeks"."""
-    opens = tokens.word(start - 1) in (".", "?", "!") or "\n" in tokens.gap(start)
+    before = tokens.word(start - 1)
+    opens = before in (".", "?", "!", ":", "only") or "\n" in tokens.gap(start)
+    opens |= before in (",", "the", "for") and tokens.word(start) == "odd"
     return tokens.word(start) not in ("odd", "even") or (opens and tokens.word(end - 1) == "weeks")
 
 
@@ -64,6 +67,10 @@ def _weekly(other: str | None, days: tuple[int, ...]) -> Every:
     return Every("week", 2 if other else 1, tuple(sorted(set(days))))
 
 
+def _alternate(day: int) -> Every:
+    return Every("week", 2, (day,))
+
+
 def _run_of_days(first: int, last: int) -> Every | None:
     return _weekly(None, tuple(range(first, last + 1))) if first < last else None
 
@@ -75,14 +82,9 @@ RULES = (
     Rule("recurrence", "every Monday and Friday", "every|each {other}? <weekday_list>", _weekly),
     Rule("recurrence", "every Monday to Friday", "every|each <weekday_name> to|through|- <weekday_name>", _run_of_days),
     Rule("recurrence", "Tuesdays", "every|most? <weekdays_name>", lambda day: Every("week", 1, (day,))),
-    Rule(
-        "recurrence",
-        "every other Tuesday",
-        "every other|alternate|second|2nd <weekday_name>",
-        lambda d: Every("week", 2, (d,)),
-    ),
+    Rule("recurrence", "every other Tuesday", "every other|alternate|second|2nd <weekday_name>", _alternate),
     Rule("recurrence", "Tuesdays to Thursdays", "<weekdays_name> to|through|- <weekdays_name>", _run_of_days),
-    Rule("recurrence", "alternate Tuesdays", "alternate|alternating <weekdays_name>", lambda d: Every("week", 2, (d,))),
+    Rule("recurrence", "alternate Tuesdays", "alternate|alternating <weekdays_name>", _alternate),
     Rule("recurrence", "every morning", "every|each <part_word>", lambda part: combine(Every("day"), DayPart(part))),
     Rule("recurrence", "every week", "every|each single? <unit>", _every),
     Rule("recurrence", "every other week", "every other|alternate <unit>", lambda unit: _every(unit, 2)),
@@ -96,9 +98,12 @@ RULES = (
     Rule("recurrence", "every other", "every other", lambda: _every("week", 2), _ends_clause),
     Rule("recurrence", "a 14-day rhythm", "a|the? <counted> rhythm|cadence|intervals", _counted),
     Rule("recurrence", "once in two weeks", "once in|every <counted>", _counted),
-    Rule("recurrence", "twice a month", "twice a|per month", lambda: _every("week", 2)),
-    Rule("recurrence", "once a week", "once|twice a|an|per|every <unit>", _every),
-    Rule("recurrence", "one time per week", "one|1 time|x a|per <unit>", _every),
+    Rule("recurrence", "twice a month", "twice a|per|/ month|mo", lambda: _every("week", 2)),
+    Rule("recurrence", "once a week", "once|twice a|an|per|every|/ <unit>", _every),
+    Rule("recurrence", "once a mo", "once a|per|/ mo", lambda: _every("month")),
+    Rule("recurrence", "one time per week", "one|1 time a|per <unit>", _every),
+    Rule("recurrence", "one week out of two", "one week out? of|in two", lambda: _every("week", 2), ends_freely),
+    Rule("recurrence", "one Friday out of two", "one <weekday_name> out? of|in two", _alternate, ends_freely),
     Rule("recurrence", "weekdays", "weekdays", lambda: _every("workday")),
     Rule("recurrence", "weekends", "weekends", lambda: _every("weekend")),
     Rule("recurrence", "weekly", "{" + "|".join(_ADVERBS) + "}", _adverb),

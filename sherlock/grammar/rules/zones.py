@@ -38,5 +38,6 @@ RULES = (
     Rule("zone", "on my end", "on {my|our|your|their|his|her} own? end|side|clock", _named),
     Rule("zone", "4 yours", "{yours|mine}", lambda whose: Zone("my" if whose == "mine" else "your"), _follows_a_zone),
     Rule("zone", "here in Stuttgart", "here|there in {PLACE} {PLACE}?", _named),
+    Rule("zone", "hour of Paris", "hour of {PLACE} {PLACE}?", _named),
     Rule("zone", "local time", "{local} time?", _named),
 )
