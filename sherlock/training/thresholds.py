@@ -11,7 +11,7 @@ from sherlock.reading.model.shape import Thresholds
 from sherlock.training.examples import Example
 
 F1_SLACK = 0.004
-DISAGREEMENT = 0.015  # the share of an exit's answers that may differ from the whole network's
+DISAGREEMENT = 0.05  # the share of an exit's answers that may differ from the whole network's, mostly in the intent
 TURN_DISAGREEMENT = 0.002
 LEAST_SURE = 0.8
 

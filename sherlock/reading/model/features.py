@@ -26,6 +26,8 @@ LABELS: tuple[Label, ...] = get_args(Label)
 TRAITS: tuple[Trait, ...] = get_args(Trait)
 TAGS = (*LABELS, *TRAITS)
 KIND_BUCKETS = 256
+INTENT_DOUBT, UNTIMELY_DOUBT = 1 / 3, 1 / 2  # weights: of a doubt of the intent, and of any where no time is relevant
+USUAL_TOKENS = 64
 
 Ints = NDArray[np.int64]
 Floats = NDArray[np.float32]
@@ -105,8 +107,15 @@ def split(outputs: Sequence[NDArray[Any]], texts: Sequence[Tokens]) -> list[Chan
 
 
 def sureness(tokens: Tokens, chances: Chances) -> float:
-    """The probability of the least sure of a passage's answers. Acts count where there is a thread to act in."""
-    least = min(chances.roles.max(1).min(initial=1), chances.intent.max())
-    if tokens.passage.state != OPENER:
-        least = min(least, 0.5 + abs(chances.acts - 0.5).min(), 0.5 + abs(chances.tags[:, 1:] - 0.5).min())
-    return float(least)
+    """The probability of the least sure of a turn's answers. Acts count where there is a thread to act in.
+
+    In other mail the doubts add up, by how much they can change the reading. They weigh more in a short passage, which
+    costs little to read on.
+    """
+    role, intent, threaded = chances.roles.max(1).min(initial=1), chances.intent.max(), tokens.passage.state != OPENER
+    doings = [0.5 + abs(each - 0.5).min() for each in (chances.acts, chances.tags[:, 1:]) if threaded]
+    if tokens.passage.turn:
+        return float(min(role, intent, *doings))
+    doubt = sum(1 - chance for chance in (role, *doings)) + INTENT_DOUBT * (1 - intent)
+    timely = threaded or (chances.roles[:, 0] < 0.5).any()
+    return float(1 - doubt * (1 if timely else UNTIMELY_DOUBT) * (USUAL_TOKENS / len(tokens.ids)) ** 0.5)
