@@ -258,7 +258,8 @@ class Calendar:
         point = self.run(node.point, frame)
         if node.opens:
             return self.onwards(point.end if node.relation == "after" else point.start)
-        to_the_end = isinstance(node.point, t.Part) and node.point.share == "late" and point.end.day == 1
+        late = isinstance(node.point, t.Part) and node.point.share == "late"
+        to_the_end = late and (point.end.day == 1 or node.relation == "until")
         end = point.end if node.relation in ("through", "by") or to_the_end else point.start
         return Days(min(self.today, end - DAY), end)
 

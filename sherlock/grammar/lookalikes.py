@@ -40,7 +40,8 @@ _FOLLOWERS = words(
     available open booked blocked taken best better both all gives lol its
     his perhaps always plus daily weekdays most stands clashes fits makes same are were
     isnt wont doesnt cant w possible convenient easier ideal otherwise about regarding yours mine
-    inclusive included meeting call slot lesson appointment session rather has have had be been just must"""
+    inclusive included meeting call slot lesson appointment session rather has have had be been
+    just must around"""
 )
 _OWN_STATE = words("' am are can could have should will")
 _SUSPECTS = words("may march sat sun wed mar jan april june august tu time a p m here there")
@@ -64,8 +65,8 @@ def disambiguate(tokens: Tokens) -> None:
     for i in [i for i, word in enumerate(tokens.words) if word in _SUSPECTS or keys[i] in _SUSPECT_KEYS]:
         word = tokens.words[i]
         if keys[i] in NUMERIC:
-            if _is_french_week(tokens, i):
-                keys[i - 1] = "cw"
+            if letter := _week_letter(tokens, i):
+                keys[letter] = "cw"
             elif _is_label(tokens, i):
                 keys[i] = OTHER
             elif keys[i] == "#:#" or (keys[i - 1] == "at" and tokens.written(i + 1).isupper()):
@@ -92,10 +93,12 @@ def _mark_initials(tokens: Tokens) -> None:
                 tokens.keys[i] = tokens.words[i] = day
 
 
-def _is_french_week(tokens: Tokens, i: int) -> bool:
-    """Whether a number is a week's, as it is in "in S11" and not in "in S3"."""
-    glued = tokens.words[i - 1] == "s" and len(tokens.words[i]) == 2 and not tokens.gap(i)
-    return glued and tokens.word(i - 2) in ("in", "of", "from", "until", "or")
+def _week_letter(tokens: Tokens, i: int) -> int | None:
+    """Where the French "S" or Swedish "v." stands that makes a number a week's: "in S11", but not "in S3"."""
+    dotted = tokens.words[i - 1] == "."
+    at = i - 1 - dotted
+    glued = tokens.word(at) == ("v" if dotted else "s") and len(tokens.words[i]) == 2 and not tokens.gap(i)
+    return at if glued and tokens.word(at - 1) in ("in", "of", "from", "until", "or") else None
 
 
 def _is_label(tokens: Tokens, i: int) -> bool:
@@ -112,7 +115,8 @@ def _is_label(tokens: Tokens, i: int) -> bool:
         return tokens.word(i - 2) != "windows" if before == ":" else len(tokens.word(i - 2)) <= 3
     if before == "-" and not tokens.gap(i) and not tokens.gap(i - 1) and keys[i - 2] == OTHER:
         return tokens.word(i - 2) != "•"
-    return (before in _LABELS and keys[i + 1] not in UNITS and keys[i + 1] not in PLURAL_UNITS) or after in _MEASURES
+    named = before in _LABELS and not (before == "no" and "\n" in tokens.gap(i))
+    return (named and keys[i + 1] not in UNITS and keys[i + 1] not in PLURAL_UNITS) or after in _MEASURES
 
 
 def _reconsider(tokens: Tokens, i: int, word: str) -> None:
@@ -152,7 +156,9 @@ def _is_calendar_word(tokens: Tokens, i: int, word: str) -> bool:
         return capital or before not in ("i", "we", "you", "they", "he", "she")
     if word in ("sat", "sun", "wed", "tu"):
         timed = after in _AFTER_WEEKDAY or after in MONTHS or tokens.word(i + 1 + (after in ("and", "/"))) in WEEKDAYS
-        timed |= after == "at" and tokens.key(i + 2) in NUMERIC and before in _BEFORE_SATURDAY
+        clocked = after in ("at", "from", "before", "after") and tokens.key(i + 2) in (*NUMERIC, "about")
+        timed |= clocked and before in _BEFORE_SATURDAY
+        timed |= before == "and" and tokens.word(i - 2) in WEEKDAYS and not after.isalpha()
         if word == "tu" or (before == "the" and word != "wed"):
             return timed
         return timed or word == "wed" or (not _starts_name(tokens, i) if capital else before in _LEADS - {"and"})
@@ -165,7 +171,7 @@ def _is_calendar_word(tokens: Tokens, i: int, word: str) -> bool:
 
 
 _AFTER_WEEKDAY = words("morning afternoon evening night am pm works best so or yes never ?")
-_BEFORE_SATURDAY = words("it them you us meet is 's , :")
+_BEFORE_SATURDAY = words("it them you us meet is 's , : .") | {""}
 _AFTER_MODAL = words("be have not work need want also suit well help take get go come change")
 
 

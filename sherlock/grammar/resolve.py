@@ -120,7 +120,12 @@ class _Resolver:
         days = t.combine(found.period, found.day) if found.period or found.day else None
         if found.moment:
             return self._with_moment(found.moment, days, found.time, zone)
-        if days and not found.time and (around := self._around_anchor(t.parts_of(days)[0])):
+        if (
+            days
+            and not found.time
+            and not self._is_another_weekday(found.day)
+            and (around := self._around_anchor(t.parts_of(days)[0]))
+        ):
             return around
         if not days and not found.time:
             raise UnresolvedError("it is a length of time" if found.duration else "it names no time")
@@ -183,6 +188,10 @@ class _Resolver:
             return [self._window(day, span, zone, run.open) for day in days for span in hours]
         weeks = [list(week) for _, week in groupby(days, key=lambda day: day.isocalendar().week)]
         return [self._window(week[0], Hours(0, MIDNIGHT * len(week)), zone, run.open) for week in weeks]
+
+    def _is_another_weekday(self, day: t.Node | None) -> bool:
+        anchor = self.calendar.anchor
+        return isinstance(day, t.Weekday) and anchor is not None and day.day != anchor.start.weekday()
 
     def _around_anchor(self, days: t.Node) -> list[Window]:
         """The windows of "that time" and "after that", where they point to a time of day."""

@@ -21,10 +21,11 @@ _NAMES = (
 _PLACES = {name: index for index, names in enumerate(_NAMES) for name in names.split()}
 _PLACES |= dict.fromkeys(("last", "latter", "final", "bottom"), -1)
 
-_NOUN = r"(?: (?:ones?|options?|slots?|choices?|suggestions?|proposals?|alternatives?|timings?|times?|dates?|days?))?"
+_OPTION = "(?:option|slot|choice|suggestion|proposal|proposition|alternative|candidate|variant|term)"
+_NOUN = f"(?: (?:{_OPTION}|one|timing|time|date|day)s?)?"
 _THOSE = r"(?:them|em|the above|(?:those|these|the|your)(?: two| three| [23])?)"
-_MANY = "(?:times|dates|days|slots|options|suggestions|proposals|alternatives|timings|ones)"
-_PARTS = {"noun": _NOUN, "those": _THOSE, "many": _MANY, "one": "(?:one|option|slot)"}
+_MANY = "(?:times|dates|days|slots|options|suggestions|proposals|propositions|alternatives|timings|ones)"
+_PARTS = {"option": _OPTION, "noun": _NOUN, "those": _THOSE, "many": _MANY, "one": "(?:one|option|slot)"}
 _PARTS["among"] = f"(?: (?:of|among) {_THOSE}(?:(?: new| proposed| offered| suggested)? {_MANY})?)?"
 _PARTS["whichever"] = "wh(?:ich|at)ever{noun}{among}(?: is|['’]s| comes) ".format_map(_PARTS)
 _PARTS["it"] = r"(?: (?:it|that|this|those)(?: one)?|(?! \w)|(?= (?:is|works|suits|would|please|then)\b))"
@@ -34,27 +35,29 @@ _PATTERN = re.compile(
     | (?P<previous>the\ (?:previous|preceding)\ {one}|(?:the\ )?{one}\ (?:before|above){it})
     | (?P<others>(?!every\ other\b(?!\ {one}|\ day|\ time))(?:(?:any|either|both|neither|none)\ of\ )?
         (?:(?:the|any|every|all|your|his|her|their)\ |(?<=['’]s\ ))(?:the\ )?(?:other|remaining)
-        (?:s|\ two|\ 2|\ three)?{noun}|other\ (?:two|2|days|times)|the\ rest(?!\ of)|(?:anything|everything)\ else
+        (?:s|\ two|\ 2|\ three)?{noun}|other\ (?:two|2|days|times)|(?:the\ two|rest)\ (?:others|two)
+        |the\ rest(?!\ of)|(?:anything|everything)\ else
         |the\ (?:two\ |three\ )?{many}\ (?:left|remaining|that\ remain)
         |wh(?:at|(?:at|ich)ever)(?:['’]s|\ is)\ left|(?:the\ )?one\ (?:left|that\ remains|that['’]s\ left))
     | (?:either|both)\ of\ the\ (?P<end>earlier|later)\ (?:ones|two|slots|options|times|dates)
-    | (?P<all>(?:any|either|both|all|each|neither|none)(?:\ one|\ three|\ 3)?(?:\ of\ {those})?{noun}
-        |(?:not|no|every)\ one\ of\ {those}{noun}|anything|everything|them
+    | (?P<all>all\ (?:the|your|these|those)\ {many}|(?:they|those|these)\ (?:all|both)
+        |(?:any|either|both|all(?!\ term\b)|each|neither|none)(?:\ one|\ three|\ 3)?(?:\ of\ {those})?{noun}
+        |every\ {option}|(?:not|no|every)\ one\ of\ {those}{noun}|anything|everything|them
         |the\ three(?:\ of\ them)?|(?:those|these)(?:\ two|\ three|\ [23])?{noun}|the\ (?:whole\ )?lot|the\ above
         |(?!{whichever}(?:the\ )?(?:earli|soon|near|closest|lat|f[au]rthest|first|last))wh(?:ich|at)ever(?:\ one)?
-        |(?:your|the\ (?:suggested|proposed|offered|listed|given|said))\ {many}|the\ options|yours(?=\ are)
+        |(?:your|the\ (?:suggested|proposed|offered|listed|given|said|mentioned))\ {many}|the\ options|yours(?=\ are)
         |what\ you(?:['’]ve)?\ (?:sent|offered|proposed|suggested|listed)
-        |the\ {many}\ (?:below|above|offered|proposed|suggested|given|listed|you))
+        |the\ {many}\ (?:below|above|offered|proposed|suggested|given|listed|shown|you))
+    | {option}s\ (?P<since>[1-4])(?:\ ?[-–]\ ?|\ (?:to|through|thru)\ )(?P<until>[2-5])
     | (?:the\ )?(?P<edge>first|last)\ (?P<count>two|2){noun}{among}
     | (?:the\ )?(?P<penultimate>penultimate|(?:second|2nd|next)[ -](?:to[ -])?last|last\ but\ one){noun}
     | (?:{whichever})?(?:the\ (?:one\ (?:in\ (?:the\ )?)?)?)?(?:(?P<middle>middle|(?<=one\ in\ )between)
         |(?P<earliest>earl(?:y(?=\ one)|ier|iest)|as\ early\ as\ possible|(?:soon|near)(?:er|est)|closest)
         |(?P<latest>late(?=\ one)|later|latest|as\ late\ as\ possible|f[au]rthest)){noun}{among}
-    | (?:{whichever})?(?:the\ (?:one\ at\ the\ )?|your\ )?(?<!twenty[ -])(?<!thirty[ -])
+    | (?:{whichever})?(?:the\ (?:one\ at\ the\ |very\ )?|your\ )?(?<!twenty[ -])(?<!thirty[ -])
         (?P<place>first|1st|former|top|second|2nd|third|3rd|fourth|4th|fifth|5th|last|latter|final|bottom)
         (?!\ (?:full|week|month)\b|\ (?:choice|preference)\ ?:){noun}{among}
-    | (?:(?:opt(?:ion)?s?|number|no|nr|slots?|choice|candidate|alt(?:ernative)?|proposal|suggestion)
-        \.?\ ?\#?|\#)(?P<named>[1-5①-⑤]|one|two|three|(?<=\ )[a-e])
+    | (?:(?:{option}s?|opts?|alt|number|no|nr|n[°º])\.?\ ?\#?|\#)(?P<named>[1-5①-⑤]|one|two|three|(?<=\ )[a-e])
         (?!\ (?:weeks?|days?|hours?)\b)
     | (?P<that>(?:that|this)\ {one}|(?:one|two|[12])\ of\ (?:them|those|these|(?:the|your)\ three))
     | (?P<bare>[1-5①-⑤]|one|two|three|(?-i:[BC])|(?-i:A)(?!\ \w)|[abc](?=\))
@@ -100,6 +103,9 @@ def _reference(match: re.Match[str]) -> Reference:
         return Reference(*where, scope)
     if match["penultimate"]:
         return Reference(*where, "places", (-2,))
+    if match["since"]:
+        first, last = sorted(map(int, match.group("since", "until")))
+        return Reference(*where, "places", tuple(range(first - 1, last)))
     if match["hour"]:
         return Reference(*where, "places", (int(match["hour"]) - 1,), bare=True)
     if edge := match["edge"] or match["end"]:

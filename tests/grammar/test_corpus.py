@@ -22,7 +22,7 @@ CORPUS = {
     "03-05 18:00/03-06": "Friday past 6pm|Friday post 6 pm|Friday 6pm Eastern or later",
     "04-06 16:30": "4-6 at 4:30",
     "03-15/03-20": "the week after next|in a fortnight|w/c 15/3|week commencing the 15th|next to next week"
-    "|the week from 15 March|next week but one|calendar week 11|w.11|in S11|the overnext week",
+    "|the week from 15 March|next week but one|calendar week 11|w.11|in S11|in v.11|the overnext week",
     "03-16/04-01": "the second fortnight of March|March, second half",
     "03-08/03-22": "weeks 10 to 11|weeks 10-11|week 10-11",
     "03-13 14:00": "1400 on the 13th|13/03 1400",
@@ -46,7 +46,7 @@ CORPUS = {
     "03-10 11:00": "Wednesday 10.03 at 11:00|10.03 at 11:00|10 March 11 Uhr|10 March 11 o clock",
     "03-02 09:15/03-10": "until Tuesday 9 included|till 9.03 inclusive|until Tuesday 9.03 at the latest",
     "03-02 09:15/03-06": "this week|through Friday|by Friday|until Friday inclusive|before the end of the week"
-    "|to Friday inclusive|until the end of Friday|by the Friday",
+    "|until the end of the week|this same week|to Friday inclusive|until the end of Friday|by the Friday",
     "03-02 09:15/03-05": "until Friday|before Friday|till Fri|this side of Friday",
     "03-03/03-06": "later this week|the rest of the week|the next few days|Wednesday to Friday"
     "|from the Wednesday to the Friday",
@@ -56,7 +56,7 @@ CORPUS = {
     "03-09/03-12": "mid next week|midweek next week",
     "03-11/03-13": "late next week|the end of next week",
     "03-06/03-08": "this weekend|the weekend",
-    "04-01/04-11": "early April|the start of next month",
+    "04-01/04-11": "early April|the first days of April|the start of next month",
     "04-11/04-21": "mid-April",
     "03-21/04-01": "the end of March|end of month|late March",
     "03-30/04-03": "Mar 30 - Apr 2|30 March to 2 April",
@@ -85,7 +85,7 @@ CORPUS = {
     "|Friday earliest 2|3/5 (Fri) 14:00～",
     "03-05/11:00": "Friday before 11|Friday until 11|Friday latest 11|Friday 11 latest|Friday, at the latest by 11",
     "03-05 08:00/12:00": "Friday morning|Fri AM|the morning of the 5th|Friday up to lunch|5 March (FN)",
-    "03-05 12:00/17:00": "Friday afternoon|Fri PM|Friday arvo|Friday AN|Friday, second half",
+    "03-05 12:00/17:00": "Friday afternoon|Fri PM|Friday arvo|Friday AN|Friday, second half|Friday only second half",
     "03-05 17:00/21:00": "Friday evening|Friday night|Friday after work",
     "03-05 08:00/10:00": "first thing Friday|early Friday morning",
     "03-05 10:00/12:00": "Friday late morning",
@@ -97,8 +97,12 @@ CORPUS = {
     "03-05 16:00/03-06": "Friday starting at 4 or later|Friday 4pm or later Boston time|Friday 4 on"
     "|Friday from 4pm my time onward",
     "03-05 10:00/10:30": "Friday from ten to half past|Friday 10:00~10:30",
-    "03-05 10:00": "Friday kl. 10.00|Friday kl 10|Friday h. 10.00|Friday, hour 10:00|Friday at like 10"
+    "03-05 10:00": "Friday kl. 10.00|Friday kl 10|Friday h. 10.00|3/5 h 10.00|3-5 at 10.00|the 5th instant at 10"
+    "|Friday, hour 10:00|Friday at like 10"
     "|Friday 11pm PH time|Friday 16h, hour of Paris|Friday 10am atl time|Friday 11pm KL time",
+    "03-02 09:15/03-10 17:00": "until Wednesday night next week",
+    "05-17/05-22": "between 17.05. and 21.05.",
+    "03-18 14:00": "day 18 at 14h",
     "03-05 09:15": "Friday 9.15 hrs",
     "03-04 15:00": "day after at 3|Next tomorrow at 3",
     "04-12/04-17": "the week 12-16 April|the 2nd full week of april (12-16)|the work week starting April 12",
@@ -115,9 +119,10 @@ LENGTHS = {
     120: "2 hours|a couple of hours|two clear hours",
 }
 TREES = {
-    t.Every("week"): "one time per week|every 7 days|1x a wk",
-    t.Every("month"): "once a mo|1x/month",
-    t.Every("week", 2): "every 2nd week|every alternate week|every 14 days|every other|a 14-day rhythm",
+    t.Every("week"): "one time per week|every 7 days|1x a wk|week in, week out",
+    t.Every("month"): "once a mo|1x/month|once in the month",
+    t.Every("week", 2): "every 2nd week|every alternate week|every 14 days"
+    "|every fifteen days|one week on two|two-weekly|twice-monthly|every other|a 14-day rhythm",
     t.Every("week", 2, (2,)): "every alternate Wednesday|every second Wednesday|one Wednesday out of two",
     t.Every("week", 1, (0, 2, 4)): "MWF|M/W/F",
     t.Every("month", 1, (3,), 3): "every 3rd Thursday|the third Thursday each month|third Thursday monthly",
@@ -125,12 +130,14 @@ TREES = {
     t.Nth(-1, t.Weekday(0), t.Bound("before", t.Point("then"))): "the preceding Monday|the Monday preceding",
     t.Nth(1, "day", t.Period("week", anchored=True), 2): "the first two days of it",
     t.Period("week", 1, anchored=True): "the week after|the week thereafter|the week that follows",
+    t.Bound("from", t.Period("week", 1)): "beginning next week",
+    t.Bound("after", t.Date(12)): "beyond the 12th",
     t.Period("week", anchored=True): "that same week",
     t.All((t.Period("day", anchored=True), t.Point("same time"))): "same weekday and time|the same day and hour",
     t.All((t.Offset(t.Duration(1, "week"), 1, t.Point("then")), t.Point("same time"))): "same slot one week out",
     t.All((t.Clock(15, settled=True), t.Zone("your"))): "3pm on your own clock|3pm ur time",
     t.Bound("from", t.Date(10, 3)): "w.e.f. 10th March|10 March on|as per 10 March",
-    t.All((t.Weekday(3), t.Point("same time"))): "that time on Thursday|Thursday at that hour",
+    t.All((t.Weekday(3), t.Point("same time"))): "that time on Thursday|Thursday at that hour|Thursday, time as before",
     t.Nth(1, "workday", t.Bound("after", t.Point("then")), 3): "her first three days back|the first three days after"
     "|the three working days that follow",
 }

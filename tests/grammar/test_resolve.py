@@ -53,6 +53,8 @@ def test_year_rolls_over():
         ("an hour later", "03-04 15:00"),
         ("after that", "03-04 14:30/03-05"),
         ("later that day", "03-04 14:30/03-05"),
+        ("day after", "03-05/03-06"),
+        ("Friday after that, before April 1", "03-05/03-06, 03-12/03-13, 03-19/03-20, 03-26/03-27"),
     ],
 )
 def test_pointing_back(phrase, meaning):

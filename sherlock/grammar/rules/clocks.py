@@ -167,6 +167,9 @@ RULES = (
         "the|that? exact? same time|times|timing|timings|hour|hours|slot",
         lambda: Point("same time"),
     ),
+    Rule("same_time", "time unchanged", "time|timing|hour|hours unchanged", lambda: Point("same time")),
+    Rule("same_time", "time as before", "time|timing|hour|hours as before", lambda: Point("same time")),
+    Rule("same_time", "timing remains same", "time|timing|hour remains|stays the? same", lambda: Point("same time")),
     Rule("same_time", "usual time", "the|our? usual time|timing|slot|hour", lambda: Point("same time")),
     Rule("day_part", "part of the day", "the? <part_word>", DayPart, _no_greeting),
     Rule(
@@ -222,7 +225,7 @@ RULES = (
     Rule("day_part", "daytime", "the? daytime", lambda: DayPart("daytime")),
     Rule("day_part", "during the day", "during the day", lambda: DayPart("daytime")),
     Rule("day_part", "overnight", "overnight", lambda: DayPart("night")),
-    Rule("day_part", "all day", "all -? day long?", lambda: DayPart("all day")),
+    Rule("day_part", "all day", "all -|the? day long?", lambda: DayPart("all day")),
     Rule("day_part", "the whole day", "the? whole|entire|full day", lambda: DayPart("all day")),
     Rule("day_part", "most of the day", "most|much of the day", lambda: DayPart("all day")),
     Rule("day_part", "the rest of the day", "the? rest|remainder of the day", lambda: DayPart("all day")),

@@ -119,6 +119,7 @@ def _is_dotted_date(tokens: Tokens, start: int, end: int) -> bool:
     goes_on = tokens.written(end) in ("at", "from", "between", "after", "or", "and", "to", "-", ",")
     goes_on |= tokens.key(end) in NUMERIC and tokens.gap(end) == " "
     goes_on |= (before, tokens.word(end)) == ("(", ")")
+    goes_on |= before in ("and", "or") and tokens.keys[start - 3 : start - 1] == ["#.#", "."]
     if end - start == 2 and goes_on and not tokens.gap(start + 1):
         return True  # The stop ends no sentence.
     if tokens.key(end) == "at" and tokens.key(end + 1) in NUMERIC:
@@ -154,6 +155,7 @@ def _is_no_hour(tokens: Tokens, start: int, end: int) -> bool:
 
 def _is_led(tokens: Tokens, start: int, end: int) -> bool:
     led = tokens.word(start) == "the" or tokens.word(start - 1) in ("until", "from", "after", "before")
+    led |= DIGITS[tokens.keys[end - 1]] > 12 and tokens.word(end) == "at"
     return led and ends_freely(tokens, start, end)
 
 
@@ -223,7 +225,11 @@ def _in_named_week(offset: int, day: int) -> Node:
 
 
 def _ends_with_next(tokens: Tokens, start: int, end: int) -> bool:
-    return tokens.word(end) in ("", ".", ",", "?", "at", "is", "would", "works", "suits")
+    return tokens.word(end) in ("", ".", ",", "?", "at", "is", "will", "would", "works", "suits")
+
+
+def _ends_sentence(tokens: Tokens, start: int, end: int) -> bool:
+    return tokens.word(start - 1) in ("", ".", "?", "!") and tokens.word(end) in ("", ".", "?", "!")
 
 
 def _follows_tomorrow(tokens: Tokens, start: int, end: int) -> bool:
@@ -232,7 +238,7 @@ def _follows_tomorrow(tokens: Tokens, start: int, end: int) -> bool:
 
 def _opens_phrase(tokens: Tokens, start: int, end: int) -> bool:
     """Whether "next" goes with what follows it, as it does not in "who is up next tomorrow"."""
-    return tokens.word(start - 1) in ("", ".", ",", "or", "do", "for", "until", "it")
+    return tokens.word(start - 1) not in ("up", "is", "'s", "be", "comes", "happens")
 
 
 def _that_points(tokens: Tokens, start: int, end: int) -> bool:
@@ -262,6 +268,7 @@ RULES = (
     Rule("date", "dotted day and month", "{#.#} .?", paired_digits, _is_dotted_date),
     Rule("date", "date in digits", "{#/#/#}", _triple, _is_no_version),
     Rule("date", "the 16th", "the? <ordinal_digits>", Date, _is_lone_ordinal),
+    Rule("date", "the 5th instant", "the? <ordinal_digits> instant|inst", Date),
     Rule("date", "the sixteenth", "the <ordinal>", lambda n: Date(n) if n <= 31 else None, _is_lone_ordinal),
     Rule("date", "until day 12", "the? day <digits>", lambda n: Date(n) if 1 <= n <= 31 else None, _is_led),
     Rule("date", "the 19", "the <digits>", lambda n: Date(n) if 1 <= n <= 31 else None, _is_no_hour),
@@ -276,7 +283,7 @@ RULES = (
     Rule("near_day", "tomorrow", "tomorrow|tomorrows", lambda: Period("day", 1)),
     Rule("near_day", "yesterday", "yesterday|yesterdays", lambda: Period("day", -1)),
     Rule("near_day", "the day after tomorrow", "the? day after tomorrow", lambda: Period("day", 2)),
-    Rule("near_day", "or after tomorrow", "after tomorrow", lambda: Period("day", 2), _follows_tomorrow),
+    Rule("near_day", "or after tomorrow", "after -? tomorrow", lambda: Period("day", 2), _follows_tomorrow),
     Rule("near_day", "next tomorrow", "next tomorrow", lambda: Period("day", 2), _opens_phrase),
     Rule("near_day", "the day before yesterday", "the? day before yesterday", lambda: Period("day", -2)),
     Rule("day", "date", "<date>"),
@@ -311,6 +318,7 @@ RULES = (
         partial(_in_named_week, 1),
         ends_at_after,
     ),
+    Rule("day", "Friday after?", "<weekday_name> after", partial(_in_named_week, 1), _ends_sentence),
     Rule(
         "day",
         "Friday after next",

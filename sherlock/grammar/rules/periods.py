@@ -2,7 +2,7 @@
 
 from sherlock.grammar.engine import Rule
 from sherlock.grammar.facets import facet
-from sherlock.grammar.lexicon import DIGITS, ORDINAL_DIGITS, words
+from sherlock.grammar.lexicon import DIGITS, MONTHS, ORDINAL_DIGITS, words
 from sherlock.grammar.lookalikes import ends_at_after, ends_freely
 from sherlock.grammar.rules.clocks import half_day
 from sherlock.grammar.rules.numbers import YEARS
@@ -192,7 +192,8 @@ def _has_no_day(tokens: Tokens, start: int, end: int) -> bool:
 
 def _is_share(tokens: Tokens, start: int, end: int) -> bool:
     """Whether "start" is a noun, as it is not in "let's start next week"."""
-    return tokens.word(start) != "start" or tokens.word(start + 1) == "of"
+    verb = tokens.word(start) == "start" or (tokens.word(start) == "beginning" and tokens.key(start + 1) not in MONTHS)
+    return not verb or tokens.word(start + 1) == "of"
 
 
 _NOW, _THEN = Point("now"), Point("then")
@@ -235,6 +236,7 @@ RULES = (
     Rule("whole", "next week", "the|this? <which> <unit>", _relative),
     Rule("whole", "this week's", "{this|next} weeks", lambda which: _relative(which, "week")),
     Rule("whole", "the current week", "the? current <unit>", lambda unit: _period(unit, 0)),
+    Rule("whole", "this same week", "this same|very <unit>", lambda unit: _period(unit, 0)),
     Rule("whole", "the week", "the {week|weekend|month|quarter|year|fortnight}", Period),
     Rule("whole", "the fiscal year", "the? fiscal|financial|calendar|school year", lambda: Period("year")),
     Rule("whole", "weekend", "any? weekend", lambda: Period("weekend")),
@@ -318,6 +320,8 @@ RULES = (
         "the? {early|first|front|middle|second|latter|late|back|tail} part|end of <whole>",
         _part,
     ),
+    Rule("period", "the first days of", "the {first} days of <whole>", _part),
+    Rule("period", "the last days of", "the last|final days of <whole>", lambda of: Part("late", of)),
     Rule("period", "the top of next week", "the {top} of <whole>", _part),
     Rule("period", "the later part of", "the? {earlier|later} part of <whole>", _plain_part),
     Rule("period", "the first half of", "the? first|1st|front half of <whole>", lambda of: _half(1, of)),

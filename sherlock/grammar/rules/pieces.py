@@ -24,6 +24,7 @@ from sherlock.grammar.tree import (
     Period,
     Point,
     Stretch,
+    Weekday,
     combine,
     parts_of,
 )
@@ -62,12 +63,15 @@ def _is_bound(tokens: Tokens, start: int, end: int) -> bool:
     if tokens.key(start) in ("starting", "beginning", "commencing") and tokens.key(after) == "or":
         return tokens.word(after + 1) in ("so", "later", "after")  # "Starting March 11 or 12" is a choice of days.
     verb = tokens.word(start - 1 - (tokens.word(start - 1) in ("it", "this", "that", "them", "things")))
-    if tokens.key(start) == "through" and (verb in _GOES_THROUGH or not tokens.gap(start)):
+    goes = verb in _GOES_THROUGH and not (verb == "work" and tokens.word(start - 2) in ("off", "of", "from", "at"))
+    if tokens.key(start) == "through" and (goes or not tokens.gap(start)):
         return tokens.word(start - 1) in ("(", "") or (verb == "run" and tokens.key(end - 1) in ORDINAL_DIGITS)
     if tokens.key(end - 1) == "noon" and tokens.word(end) in _NOON_EVENTS:
         return False
     if tokens.key(start) == "since":
-        return _CLAUSE_VERBS.isdisjoint(tokens.words[end : end + 3])
+        return tokens.key(start + 1) not in ("after", "before") and _CLAUSE_VERBS.isdisjoint(
+            tokens.words[end : end + 3]
+        )
     return tokens.key(start) not in ("from", "until") or not follows_a_move(tokens, start)
 
 
@@ -191,6 +195,11 @@ def _from(point: Node) -> Bound:
     return Bound("from", point)
 
 
+def _in_its_week(moment: Node, week: Node) -> Node | None:
+    floats = isinstance(parts_of(moment)[0], Weekday) and isinstance(week, Period) and week.unit == "week"
+    return combine(week, moment) if floats else None
+
+
 def _or_beyond(time: Clock, zone: Node | None, side: str) -> Node:
     return combine(_by(time) if side == "earlier" else _from(time), zone)
 
@@ -206,8 +215,8 @@ def _opens_at_hour(tokens: Tokens, start: int, end: int) -> bool:
     return led and _closes_clause(tokens, start, end)
 
 
-def _follows_a_comma(tokens: Tokens, start: int, end: int) -> bool:
-    return tokens.word(start - 1) == ","
+def _follows_a_date(tokens: Tokens, start: int, end: int) -> bool:
+    return tokens.key(start - 1) in (",", "#/#", *WEEKDAYS) and tokens.key(start + 1) in ("#:#", "#.#")
 
 
 def _beside_that(word: str) -> Bound:
@@ -300,6 +309,7 @@ RULES = (
     Rule("limit", "tomorrow, the 5th", "<near_day> ,? <day>", combine),
     Rule("limit", "moment", "<day_then_time>"),
     Rule("limit", "moment and its date", "<day_then_time> ,? <date>", combine),
+    Rule("limit", "moment and its week", "<day_then_time> of? <whole>", _in_its_week),
     Rule("limit", "offset", "<offset>"),
     Rule("limit", "then", "then", lambda: _THEN),
     Rule("piece", "at 10/11", "at {#/#}", _either_hour),
@@ -335,7 +345,7 @@ RULES = (
     Rule("piece", "any day after", "any day after", lambda: Bound("after", _THEN), stops),
     Rule("piece", "bare minutes", "{15|20|25|30|45|60|90}", lambda n: Duration(int(n), "minute"), _is_minutes),
     Rule("piece", "at a bare time", "at say|like? <time>", guard=counts_nothing),
-    Rule("piece", "hour 11:00", "hour <clock>", guard=_follows_a_comma),
+    Rule("piece", "hour 11:00", "hour|h <time>", guard=_follows_a_date),
     Rule("piece", "bare time", "<time>", guard=ends_freely),
     Rule("piece", "starting at", "starting|beginning|commencing at <time>", guard=counts_nothing),
     Rule("piece", "span", "<span>"),
@@ -347,6 +357,7 @@ RULES = (
     Rule("piece", "until 8 in the evening", "<relation> <time> in|at the? <part_word>", _until_late, _ends_at_part),
     Rule("piece", "until lunch is over", "until|before lunch is|'s over|done", lambda: _by(DayPart("lunch"))),
     Rule("piece", "past six", "past|post|beyond <time>", partial(Bound, "after"), _is_past_an_hour),
+    Rule("piece", "beyond the 12th", "beyond <day>", partial(Bound, "after")),
     Rule("piece", "this side of", "this side of <day_point>", partial(Bound, "before")),
     Rule("piece", "later than that", "{later|earlier|sooner} than that|then", _beside_that),
     Rule("piece", "2pm Eastern or later", "starting? at? <time> <zone>? or {later|earlier}", _or_beyond, _is_open_end),
@@ -375,7 +386,9 @@ RULES = (
         "piece", "Thu PM", "<day> -|(? {am|pm} )?", lambda day, meridiem: combine(day, half_day(meridiem)), _is_meridiem
     ),
     Rule("piece", "10 March (FN)", "<day> (? {fn|an} )?", _half_of_day, _is_session),
-    Rule("piece", "tomorrow, second half", "<day> ,|in? the? {first|second|1st|2nd} half", _half_of_day, ends_freely),
+    Rule(
+        "piece", "tomorrow, second half", "<day> ,|in|only? the? {first|second|1st|2nd} half", _half_of_day, ends_freely
+    ),
     Rule("piece", "London time 3pm", "<zone> ,|:? <clock>", lambda zone, time: combine(time, zone), _names_zone),
     Rule("piece", "this time tomorrow", "this time <day_point>", _this_time),
     Rule("piece", "that time on Friday", "that exact? time|slot|hour on? <day_point>", _at_same_time),

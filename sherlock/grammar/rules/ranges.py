@@ -34,7 +34,7 @@ _MOVES = words(
     swap swapped change changed changing bring brought bringing pull pulled delay delayed defer deferred
     rearrange rearranged rebook rebooked nudge flip"""
 )
-_BEFORE_NOUN = words("on my his her night day early late double work house")
+_BEFORE_NOUN = words("on my his her night day early late double work house general morning evening")
 _CLAUSE_ENDS = words(". ? ! ; ¶ to because since as so but and i")
 _AFTER_A_DAY = words(". , ; ? ! ) to until through and or so but if please onwards") | {""}
 _BEFORE_A_DATE = words("on from until to by before after between and or - , : • do offer propose suggest take prefer")
@@ -93,7 +93,7 @@ def _is_dashed_date(tokens: Tokens, start: int, end: int) -> bool:
     """Whether "11-1" is a date, as it is where a clock time follows: "11-1 at 4:30"."""
     if tokens.key(end) != "at" or tokens.gap(start + 1) or tokens.gap(start + 2) or tokens.key(start - 1) in MONTHS:
         return False
-    return tokens.key(end + 1) in ("#:#", "noon") or (
+    return tokens.key(end + 1) in ("#:#", "#.#", "noon") or (
         tokens.key(end + 1) in NUMERIC and tokens.key(end + 2) in ("am", "pm")
     )
 

@@ -27,7 +27,7 @@ _ADVERBS = {
 def _every(unit: str, interval: int = 1) -> Every:
     if unit == "workday":
         return Every("week", 1, WORKDAYS)
-    if unit == "day" and interval % 7 == 0:
+    if unit == "day" and (interval % 7 == 0 or interval == 15):  # "Fifteen days" is the Romance fortnight.
         return Every("week", interval // 7)
     if unit == "weekend":
         return Every("week", interval, (5, 6))
@@ -42,7 +42,9 @@ def _is_numbered(tokens: Tokens, start: int, end: int) -> bool:
     """Whether weeks are odd or even by their numbers, as they are not in "an odd week" or "days, even weeks"."""
     before = tokens.word(start - 1)
     opens = before in (".", "?", "!", ":", "only") or "\n" in tokens.gap(start)
-    opens |= before in (",", "the", "for") and tokens.word(start) == "odd"
+    opens |= before in (",", "for") and tokens.word(start) == "odd"
+    if "the" in tokens.words[start:end]:
+        return tokens.word(end - 1) == "weeks"
     return tokens.word(start) not in ("odd", "even") or (opens and tokens.word(end - 1) == "weeks")
 
 
@@ -88,21 +90,26 @@ RULES = (
     Rule("recurrence", "every morning", "every|each <part_word>", lambda part: combine(Every("day"), DayPart(part))),
     Rule("recurrence", "every week", "every|each single? <unit>", _every),
     Rule("recurrence", "every other week", "every other|alternate <unit>", lambda unit: _every(unit, 2)),
-    Rule("recurrence", "every third week", "every <ordinal> <unit>", lambda n, unit: _every(unit, n), is_whole),
+    Rule("recurrence", "every third week", "every|each <ordinal> <unit>", lambda n, unit: _every(unit, n), is_whole),
     Rule("recurrence", "TTh", "tth|tuth", lambda: Every("week", 1, (1, 3))),
     Rule("recurrence", "MWF", "mwf", lambda: Every("week", 1, (0, 2, 4))),
     Rule("recurrence", "every two weeks", "every|each <counted>", _counted),
     Rule("recurrence", "a week on, a week off", "one|a? week on ,|and? one|a? week off", lambda: _every("week", 2)),
     Rule("recurrence", "alternate weeks", "alternate|alternating weeks", lambda: _every("week", 2)),
-    Rule("recurrence", "in odd weeks", "every|in|on? {odd|even} -? numbered? week|weeks", _by_parity, _is_numbered),
+    Rule(
+        "recurrence", "in odd weeks", "every|in|on? the? {odd|even} -? numbered? week|weeks", _by_parity, _is_numbered
+    ),
     Rule("recurrence", "every other", "every other", lambda: _every("week", 2), _ends_clause),
     Rule("recurrence", "a 14-day rhythm", "a|the? <counted> rhythm|cadence|intervals", _counted),
     Rule("recurrence", "once in two weeks", "once in|every <counted>", _counted),
-    Rule("recurrence", "twice a month", "twice a|per|/ month|mo", lambda: _every("week", 2)),
-    Rule("recurrence", "once a week", "once|twice a|an|per|every|/ <unit>", _every),
+    Rule("recurrence", "twice a month", "twice a|per|/|-? month|mo|monthly", lambda: _every("week", 2)),
+    Rule("recurrence", "once a week", "once|twice in? a|an|per|every|/ <unit>", _every),
+    Rule("recurrence", "once in the month", "once in the {week|month}", _every),
+    Rule("recurrence", "week in, week out", "week in ,|and? week out", lambda: _every("week")),
+    Rule("recurrence", "two-weekly", "<number> - {weekly|monthly}", lambda n, word: _every(word[:-2], n or 1)),
     Rule("recurrence", "once a mo", "once a|per|/ mo", lambda: _every("month")),
     Rule("recurrence", "one time per week", "one|1 time a|per <unit>", _every),
-    Rule("recurrence", "one week out of two", "one week out? of|in two", lambda: _every("week", 2), ends_freely),
+    Rule("recurrence", "one week out of two", "one week out? of|in|on two", lambda: _every("week", 2), ends_freely),
     Rule("recurrence", "one Friday out of two", "one <weekday_name> out? of|in two", _alternate, ends_freely),
     Rule("recurrence", "weekdays", "weekdays", lambda: _every("workday")),
     Rule("recurrence", "weekends", "weekends", lambda: _every("weekend")),
@@ -112,7 +119,7 @@ RULES = (
     Rule("recurrence", "first Monday monthly", "the? <ordinal> <weekday_name> ,? monthly", _monthly),
     Rule("recurrence", "monthly on a day", "monthly on the <ordinal> <weekday_name>", _monthly),
     Rule("recurrence", "once a month on a day", "once a month on the <ordinal> <weekday_name>", _monthly),
-    Rule("recurrence", "every first Monday", "every <ordinal> <weekday_name> of the month", _monthly),
+    Rule("recurrence", "every first Monday", "every|each <ordinal> <weekday_name> of the month", _monthly),
     Rule("recurrence", "second Tuesdays", "<ordinal> <weekdays_name>", _monthly),
     Rule("recurrence", "every first Monday, for short", "every <ordinal> <weekday_name>", _monthly),
     Rule(

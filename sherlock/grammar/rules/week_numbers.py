@@ -48,6 +48,7 @@ def _is_listed(tokens: Tokens, start: int, end: int) -> bool:
 
 RULES = (
     Rule("yearly", "week 10", "calendar? week|cw|kw <digits>", _week, ends_freely),
+    Rule("yearly", "CW.10", "cw|kw . <digits>", _week, ends_freely),
     Rule("yearly", "w.10", "w . <digits>", _week, _is_dotted_week),
 )
 MAIL_RULES = (
