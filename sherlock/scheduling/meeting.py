@@ -238,6 +238,7 @@ class Meeting:
     insisted: bool = False  # The organizer wants it booked without waiting for answers.
     forced: bool = False  # They want it booked even against calendars and refusals.
     before: Terms | None = None
+    revived: bool = False  # The guests were told that it is off, and have yet to hear that it is back on.
     draft: Draft | None = None
     reminders: int = 0
     remind_at: datetime | None = None
@@ -307,6 +308,12 @@ class Meeting:
     def settled(self) -> Window | None:
         """The meeting's time, unless one is being sought."""
         return self.agreed or (None if self.negotiating else self.booked)
+
+    @property
+    def referred(self) -> tuple[datetime, ...]:
+        """The latest options, if they were put to the organizer alone."""
+        last = self.rounds[-1] if self.rounds and self.negotiating else None
+        return last.starts if last and last.readers == (self.organizer.email,) else ()
 
     @property
     def status(self) -> Status:

@@ -13,7 +13,7 @@ from sherlock.scheduling.received import Received
 
 Stage = Literal["new", "open", "booked", "over"]
 Verdict = Literal["act", "ask", "pass on"]
-Effect = Kind | Literal["shorten", "drop", "reveal"]
+Effect = Kind | Literal["shorten", "drop", "reveal", "relay", "allow"]
 
 NEVER = 2.0
 PLAINLY_MAYBE = 0.8  # A guest who may have said yes is asked, unless their maybe is this sure.
@@ -45,6 +45,7 @@ TABLE = (
     Row("organizer", ("new", "open"), ("times", "place", "repeat", "people", "zone"), "act", 0.4),
     Row("organizer", ("new", "open"), ("length",), "act"),
     Row("organizer", ("open",), ("request", "nudge", "reject", "also"), "act"),
+    Row("organizer", ("open",), ("allow",), "act", 0.35, hedges=("tentative", "reject"), fallback=None),
     Row("guest", ("new", "open"), ("times", "reject", "tentative", "also", "auto"), "act", HEDGE),
     # To book needs a plain yes or a plain order.
     Row("organizer", ("new",), ("book",), "act", 0.6, hedges=("tentative",), fallback=None, leads_to="booked"),
@@ -58,6 +59,7 @@ TABLE = (
     Row("organizer", ("new", "open"), ("drop",), "act", 0.7, 0.4, ("tentative",)),
     Row("organizer", ("booked",), ("shorten", "drop", "repeat"), "act", 0.8, 0.4, ("tentative",)),
     Row("organizer", _ANY, ("reveal",), "act", 0.85, 0.5),
+    Row("organizer", (*_LIVE, "over"), ("relay",), "act", 1.0, LIKELY),
     Row("organizer", _LIVE, ("keep",), "act", 0.8, 0.5),
     Row("organizer", ("over",), ("keep", "book", "move", "request", "nudge"), "act", 0.7, 0.4, leads_to="open"),
     Row("organizer", ("new", *_LIVE), ("stop",), "act", 0.7, 0.45, leads_to="over"),
@@ -72,7 +74,8 @@ TABLE = (
     Row("guest", _LIVE, ("absent",), "act", 0.7),
     Row("guest", ("booked",), ("accept", "times", "once", "keep", "auto"), "act"),
     Row("guest", _LIVE, ("people", "zone", "details", "stop"), "act"),
-    Row("guest", _LIVE, ("length", "shorten", "place", "reveal", "repeat", "drop", "cancel"), "pass on", 0.6),
+    Row("guest", _LIVE, ("length", "shorten", "repeat", "drop", "cancel"), "pass on", 0.6),
+    Row("guest", _LIVE, ("place", "reveal"), "pass on"),
     Row("guest", _ANY, ("question", "link"), "pass on", 0.4),
     Row("guest", ("booked", "over"), ("request",), "pass on"),
 )
@@ -159,18 +162,22 @@ def decide(meeting: Meeting, writer: Person, acts: Sequence[Act], mail: Received
 
 def _row(meeting: Meeting, who: Writer, act: Act, mail: Received) -> Row | None:
     """An invitation that is out has the same protection while a new time is sought."""
-    stage, effect = stage_of(meeting), _effect(meeting, act, mail)
+    stage, effect = stage_of(meeting), _effect(meeting, who, act, mail)
     if effect == "cancel" and meeting.phase is Phase.CANCELLED:
         return None
     guarded = stage == "open" and meeting.booked and effect in ("cancel", "drop", "shorten")
     return _ROWS.get((who, "booked" if guarded else stage, effect))
 
 
-def _effect(meeting: Meeting, act: Act, mail: Received) -> Effect:
+def _effect(meeting: Meeting, who: Writer, act: Act, mail: Received) -> Effect:
     if act.kind == "length" and (meeting.settled or meeting.booked) and (act.number or 0) < meeting.minutes:
         return "shorten"
     if act.kind == "people" and act.value == "drop":
         return "drop"
+    if act.kind == "question" and act.value:
+        return "relay"
+    if act.kind == "accept" and not act.available and len(meeting.referred) > 1 and who == "organizer" and mail.private:
+        return "allow"  # The organizer's bare yes only lets the guests choose among the times.
     return "reveal" if _reveals(act, mail) else act.kind
 
 

@@ -11,6 +11,7 @@ from sherlock.mail.text import isolate
 from sherlock.message import Message, zone_named
 from sherlock.reading.acts import Act, Change, Kind
 from sherlock.reading.interpret import with_times
+from sherlock.reading.judgement import Judged, Pick
 from sherlock.reading.labelled import ROLES, Span, SpanLabel, judgement_of
 from sherlock.reading.model.passage import state_of
 from sherlock.reading.result import Evidence, Reading, Role
@@ -49,14 +50,8 @@ def labels_of(service: Service, read: ReadMail) -> Labels:
         return read.labels
     [guess] = reader_for(service.settings).judge([isolate(read.message)])
     stored = {entity.start: entity.role for entity in read.reading.entities}
-    times = [(j.expression.start, j.expression.end, j.role, j.shade, j.traits) for j in guess.expressions]
-    times = [(start, end, stored.get(start, role), shade, traits) for start, end, role, shade, traits in times]
-    times += [(p.reference.start, p.reference.end, p.role, p.shade, p.traits) for p in guess.picks]
-    spans = [
-        Span(start, end, _LABEL_OF[role, shade if role == "available" else "plain"], traits)
-        for start, end, role, shade, traits in times
-        if role != "irrelevant"
-    ]
+    judged = [replace(j, role=stored.get(j.expression.start, j.role)) for j in guess.expressions]
+    spans = [_span(time) for time in replace(guess, expressions=tuple(judged)).times if time.role != "irrelevant"]
     spans += [Span(mark.start, mark.end, mark.label) for mark in guess.marks if mark.label != "time"]
     return labels((act.kind for act in certain(read.reading).acts if not act.quoted), spans)
 
@@ -138,6 +133,12 @@ def export(service: Service) -> Iterator[str]:
     with service.read() as db:
         for read in readings.kept(db).values():
             yield json.dumps(_labelled(read.message, read.reading, read.labels)) + "\n"
+
+
+def _span(time: Judged | Pick) -> Span:
+    words = time.expression if isinstance(time, Judged) else time.reference
+    label = _LABEL_OF[time.role, time.shade if time.role == "available" else "plain"]
+    return Span(words.start, words.end, label, time.traits)
 
 
 def _kinds(chosen: Labels) -> list[Kind]:

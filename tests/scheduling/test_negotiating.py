@@ -136,7 +136,7 @@ def test_a_bare_yes_to_several_options_is_asked_about(office, bob, options):
 
 def test_putting_off_the_answer_accepts_nothing(office, bob, options):
     bob.replies("All good, I'll check my diary and get back to you.", acts="tentative")
-    assert (office.booking, len(office.letters), office.queue) == (None, 1, [])
+    assert (office.booking, len(bob.inbox), office.queue) == (None, 1, [])
 
 
 def test_an_organizer_without_a_calendar_is_asked(office, bob):

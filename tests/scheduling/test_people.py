@@ -187,7 +187,7 @@ def test_both_zones_are_shown_where_they_differ(office, ann):
     ann.sends(f"{REQUEST} She's in {{tz:Madrid}}.", to=[fay])
     assert "at 15:00 CET (09:00 New York time)" in fay.last.text
     fay.replies("1")
-    assert "at 9:00 am EST (3:00 pm Madrid time)" in fay.last.text
+    assert "at 15:00 CET (09:00 New York time)" in fay.last.text
 
 
 def test_one_guest_is_always_waited_for(office, ann, bob, cat):

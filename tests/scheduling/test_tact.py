@@ -33,6 +33,25 @@ def test_a_yes_to_another_week_lets_the_guest_choose(office, ann, bob, options):
     ann.replies("Sure", acts="accept")
     assert {option.day for option in bob.last.options} == {15, 16, 17}
     assert not office.queue
+    bob.replies("How about {a:March 18 at 2pm}?")
+    assert office.booking.start == bob.at("2027-03-18 14:00")
+
+
+@pytest.mark.parametrize(
+    ("answer", "acts", "day", "lead"),
+    [("Yes", "accept:0.4", 15, "checked with Ann. Would"), ("No", "reject", 8, "I'm afraid that won't work")],
+)
+def test_a_bare_yes_or_no_settles_another_week(ann, bob, options, answer, acts, day, lead):
+    bob.replies("Could we do {a:the week of March 15}?")
+    assert "May I offer Bob these?" in ann.last.text
+    ann.replies(answer, acts=acts)
+    assert (bob.last.options[0].day, lead in bob.last.text) == (day, True)
+
+
+def test_another_week_is_offered_at_once_where_the_organizer_named_none(ann, bob):
+    ann.sends("Sherlock, find us {d:30 minutes}.", to=[bob])
+    bob.replies("Could we do {a:the week of March 22}?")
+    assert bob.last.options[0].day == 22
 
 
 def test_working_hours_that_never_meet_bring_alternatives_this_week(office, ann):
@@ -184,3 +203,86 @@ def test_a_meal_takes_longer(office, ann, bob, subject, text, minutes):
 def test_an_order_not_to_book_books_nothing(office, ann, options):
     ann.replies("Sherlock, don't just book something.", acts="book:0.6")
     assert office.booking is None
+
+
+def test_a_maybe_is_reported_to_the_organizer_and_brings_the_guest_no_letter(ann, bob, options):
+    bob.replies("Perhaps {t:the first}, but not {u:Friday}.")
+    assert "Bob can't confirm Monday, March 8 at 9:00 am EST" in ann.last.text
+    assert len(bob.inbox) == 1
+
+
+def test_a_guest_who_is_only_quoted_is_not_thanked(ann, bob):
+    bob.sends("Only {a:the week of March 15} suits.", to=[ann], unseen=True, acts="times")
+    ann.replies("Sherlock, find us time {a:next week}.")
+    assert (len(ann.inbox), bob.inbox) == (1, [])
+
+
+@pytest.mark.parametrize(
+    ("words", "acts"),
+    [
+        ("I'm in {z:Tokyo} this week, but {a:the second one} works.", "accept zone"),
+        ("I'm in {z:Tokyo} {u:until Wednesday the 10th}.", "times zone"),
+    ],
+)
+def test_the_zone_of_a_trip_is_not_kept_for_afterwards(bob, options, words, acts):
+    bob.replies(words, acts=acts)
+    assert (len(bob.inbox), "EST" in bob.last.text, "Tokyo" in bob.last.text) == (2, True, False)
+
+
+def test_the_question_about_a_move_names_the_days_in_its_sentence(ann, bob, booked):
+    bob.replies("Can we move it to {a:Thursday}?", acts="move times")
+    assert "Shall I try Thursday, March 11 for “Budget” instead?" in ann.last.text
+
+
+@pytest.mark.parametrize(
+    ("wish", "back"), [("March 9 at 3pm", False), ("March 12 at 3pm", True)], ids=["that day", "another day"]
+)
+def test_a_yes_takes_back_a_wish_to_move_only_if_it_is_plainly_to_the_booked_time(ann, bob, booked, wish, back):
+    bob.replies(f"Can we do {{a:{wish}}}?", acts="move times")
+    bob.replies("Yes")
+    bob.replies("Yes, {a:Tuesday}.", acts="accept")
+    assert any("after all" in letter.text for letter in ann.inbox) == back
+
+
+@pytest.mark.parametrize("answer", ["2", None])
+def test_a_restored_meeting_is_said_to_be_back_on(ann, bob, options, answer):
+    if answer:
+        bob.replies(answer)
+    ann.replies("Cancel it.", acts="cancel")
+    ann.replies("Put it back.", acts="keep")
+    assert "“Budget” is back on" in bob.last.text
+
+
+@pytest.mark.parametrize(
+    ("order", "news"), [("Make it {d:an hour}.", "is now longer"), ("Add {add:cat@example.net}.", "now includes Cat")]
+)
+def test_an_update_says_what_is_new(ann, bob, booked, order, news):
+    ann.replies(order)
+    assert news in bob.last.text
+
+
+@pytest.mark.parametrize(
+    ("place", "line"), [("your office", "Where: Bob's office"), ("phone", "The meeting is by phone.")]
+)
+def test_a_place_is_put_as_every_reader_should_see_it(ann, bob, place, line):
+    ann.sends(f"{REQUEST} {{l:{place}}}", to=[bob])
+    assert line in bob.last.text
+
+
+def test_a_guest_who_has_seen_no_request_is_told_who_asks(ann, bob):
+    ann.sends("Find me time with {add:bob@example.org}.")
+    assert "I look after the calendar of Ann Lee" in bob.last.text
+
+
+@pytest.mark.parametrize("contact", ["415-555-0134", "+44 20 7946 0958", "https://meet.google.com/abc-defg-hij"])
+def test_a_guests_number_or_link_is_offered_for_the_invitation(office, ann, bob, booked, contact):
+    bob.replies(f"You can reach me on {contact}.", private=True, acts="chat")
+    assert not office.booking.location
+    ann.replies("Yes")
+    assert office.booking.location == contact
+
+
+def test_a_number_in_a_signature_is_no_place(office, bob, booked):
+    sent = len(office.letters)
+    bob.replies("See you then.\nBob Ray, 415-555-0134\nP.S. It's in my diary for 2027-03-09.", acts="chat")
+    assert len(office.letters) == sent

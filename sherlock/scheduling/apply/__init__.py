@@ -10,6 +10,7 @@ from sherlock.scheduling.letters import notices, questions, status
 from sherlock.scheduling.meeting import Meeting, Person
 from sherlock.scheduling.policy import Decision, decide
 from sherlock.scheduling.preferences import Preferences
+from sherlock.scheduling.proposals import with_proposals
 from sherlock.scheduling.received import Received
 
 MOST_DIGESTS = 100
@@ -26,7 +27,7 @@ def apply(meeting: Meeting, writer: Person, acts: Sequence[Act], mail: Received,
     writer.questions = [question for question in writer.questions if question not in put_before]
     writer.statements = [said for said in writer.statements if said.message_id != own_id]
     meeting.heard = [*meeting.heard, *mail.digests][-MOST_DIGESTS:]
-    decision = decide(meeting, writer, acts, mail)
+    decision = decide(meeting, writer, with_proposals(meeting, writer, acts, mail), mail)
     if absence := decision.act.of("auto"):
         guests.note_absence(meeting, meeting.principal(writer), absence, mail)
         return decision
@@ -44,7 +45,7 @@ def apply(meeting: Meeting, writer: Person, acts: Sequence[Act], mail: Received,
         mail = replace(mail, evidence=(*mail.evidence, *question.evidence))
     earlier = [question for question in writer.questions if not question.guest]
     if in_charge:
-        acted = organizer.carry_out(meeting, decision, mail, wishes)
+        acted = notices.relay(meeting, decision.act) | organizer.carry_out(meeting, decision, mail, wishes)
     else:
         acted = guests.carry_out(meeting, writer, decision, mail)
     if acted:

@@ -106,7 +106,7 @@ def reopen(meeting: Meeting) -> None:
     """Take up a meeting that was cancelled or left to the organizer."""
     stands = meeting.phase is Phase.STOPPED and meeting.booked
     if meeting.phase is Phase.CANCELLED and meeting.sequence == meeting.announced:
-        meeting.booked = None
+        meeting.revived, meeting.booked = bool(meeting.booked or _offered_times(meeting)), None
     meeting.enter(Phase.COLLECTING, "The organizer took the meeting up again.")
     meeting.insisted = meeting.forced = False
     meeting.rounds.clear()
@@ -137,6 +137,7 @@ def take_back(meeting: Meeting, mail: Received) -> bool:
     elif meeting.phase is Phase.STOPPED or (
         meeting.phase is Phase.CANCELLED and not now.slot and not (before and before.slot)
     ):
+        meeting.revived = meeting.phase is Phase.CANCELLED and bool(_offered_times(meeting))
         meeting.enter(Phase.COLLECTING, "The organizer took the meeting up again, and the search goes on.")
     elif meeting.phase is Phase.CANCELLED:
         reopen(meeting)

@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from datetime import timedelta
+from zoneinfo import ZoneInfo
 
 from sherlock.mail.rsvp import Rsvp
 from sherlock.reading.acts import LIKELY, Act, Acts
@@ -15,6 +17,10 @@ from sherlock.scheduling.policy import Decision, stage_of
 from sherlock.scheduling.position import position_of
 from sherlock.scheduling.received import Received
 from sherlock.windows import Window, offers, subtract
+
+_TRIP = timedelta(days=2)
+_DAWN = 5
+_SAME_DAY = timedelta(hours=12)
 
 
 def carry_out(meeting: Meeting, writer: Person, decision: Decision, mail: Received) -> bool:
@@ -34,7 +40,7 @@ def carry_out(meeting: Meeting, writer: Person, decision: Decision, mail: Receiv
         if yes and meeting.negotiating:
             _answer(meeting, guest, yes, mail)
         return True
-    rezoned = _note_zone(meeting, guest, acts)
+    rezoned = _note_zone(meeting, guest, acts, mail)
     if acts.of("decline", "absent") and not (acts.of("once") and meeting.rrule):
         return decline(meeting, guest, mail.words)
     if slot := meeting.settled:
@@ -50,9 +56,9 @@ def _answer(meeting: Meeting, writer: Person, acts: Acts, mail: Received) -> boo
         withdraw_offers(guest)
         said = replace(said, available=(), picks=())
         writer.maybe, guest.asked = maybe[0].available, guest.needed and bool(meeting.rounds)
-    if acts.chance("times", "reject", "accept", "second", "proxy") < LIKELY:
-        return note_absence(meeting, guest, acts, mail)
     reported = {meeting.person(act.person) for act in acts.of("proxy", "times") if act.person}
+    if (maybe and not reported) or acts.chance("times", "reject", "accept", "second", "proxy") < LIKELY:
+        return note_absence(meeting, guest, acts, mail)
     if acts.of("proxy") and not reported:
         reported = {*(other for other in meeting.guests if len(meeting.guests) == 2 or other.brought_by == guest.email)}
     others = [other for other in meeting.guests if other in reported and other is not guest]
@@ -85,6 +91,8 @@ def _about_booking(meeting: Meeting, writer: Person, acts: Acts, mail: Received,
             notices.put_wish(meeting, writer, [change or Act("cancel", previous=missed), Act("once")], mail)
         return bool(missed or acts.of("once"))
     if not moving and (acts.of("keep") or offers(said.available, slot.start, slot.end)):
+        if guest.wish and not acts.of("keep") and not _names_the_booking(guest.wish, said, slot):
+            return False
         notices.came_back(meeting, guest)
         return True
     clash = any(map(slot.overlaps, said.unavailable))
@@ -93,6 +101,12 @@ def _about_booking(meeting: Meeting, writer: Person, acts: Acts, mail: Received,
         return False
     _wish_to_move(meeting, writer, said, mail)
     return True
+
+
+def _names_the_booking(wish: Statement, said: Statement, slot: Window) -> bool:
+    """Whether a yes is plainly not to the guest's own wish. A bare one may be, and so may one that names their day."""
+    same_day = any(abs(window.start - slot.start) < _SAME_DAY for window in wish.available)
+    return any(evidence.text for evidence in said.evidence) and not same_day
 
 
 def _floated_date(meeting: Meeting, said: Statement) -> Acts:
@@ -111,13 +125,22 @@ def _wish_to_move(meeting: Meeting, writer: Person, said: Statement, mail: Recei
     notices.put_wish(meeting, writer, [Act("move", available=said.available)], mail)
 
 
-def _note_zone(meeting: Meeting, guest: Person, acts: Acts) -> bool:
+def _note_zone(meeting: Meeting, guest: Person, acts: Acts, mail: Received) -> bool:
     """Take a guest's own zone, and say whether they must be asked again in it."""
     before = meeting.zone(guest)
-    guest.timezone = next((act.value for act in acts.of("zone") if not act.person), guest.timezone)
+    own = (act for act in acts.of("zone") if not (act.person or _is_a_trip(act, acts, mail)))
+    guest.timezone = next((act.value for act in own), guest.timezone)
     moved = guest.asked and meeting.negotiating and meeting.zone(guest) != before and not acts.of("tentative")
     guest.spoke = guest.spoke or moved
     return moved
+
+
+def _is_a_trip(zone: Act, acts: Acts, mail: Received) -> bool:
+    """Whether they will have left: it is named with days that they are away, or they take a time in its small hours."""
+    away = (w for e in mail.evidence if e.role == "unavailable" and e.text in zone.words for w in e.windows)
+    taken = [w.start.astimezone(ZoneInfo(zone.value)) for act in acts.of("accept") for w in act.available if w.exact]
+    asleep = bool(taken) and all(start.hour < _DAWN for start in taken)
+    return asleep or any(window.end - window.start >= _TRIP and not window.open for window in away)
 
 
 def note_absence(meeting: Meeting, guest: Person, acts: Acts, mail: Received) -> bool:

@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 
-from sherlock.reading import places
 from sherlock.reading.acts import ONE_OFF, Act, Acts
 from sherlock.scheduling.apply import changes, people, series
 from sherlock.scheduling.apply.statements import options_for, record, statement, withdraw_offers
@@ -13,7 +12,7 @@ from sherlock.scheduling.policy import Decision, stage_of
 from sherlock.scheduling.position import position_of
 from sherlock.scheduling.preferences import Preferences
 from sherlock.scheduling.received import Received
-from sherlock.windows import Windows, intersect, offers, subtract, union
+from sherlock.windows import Windows, intersect, offers, subtract, union, whole_days_only
 
 LONGEST_MINUTES = 24 * 60
 
@@ -71,8 +70,7 @@ def set_terms(meeting: Meeting, acts: Acts, wishes: Preferences) -> None:
         elif act.kind == "repeat" and act.value:
             meeting.rrule = None if act.value == ONE_OFF else act.value
         elif act.kind == "place" and act.value:
-            author = meeting.person(act.person) or meeting.organizer
-            meeting.place = places.for_everyone(act.value, author.first_name, wishes.video_link)
+            meeting.place = phrases.place(meeting, act, wishes.video_link)
         meeting.unattended |= act.kind == "absent"
 
 
@@ -92,9 +90,8 @@ def _negotiate(meeting: Meeting, decision: Decision, mail: Received, *, changed:
         return False
     told = _take_account(meeting, decision, mail)
     options = options_for(meeting, organizer, mail)
-    if organizer.asked and meeting.rounds and meeting.rounds[-1].readers == (organizer.email,):
-        put = union(map(meeting.slot, meeting.rounds[-1].starts))  # A bare yes to them leaves the choice to the guests.
-        acts = Acts(replace(act, available=act.available or put) if act.kind == "accept" else act for act in acts)
+    if organizer.asked and meeting.referred:
+        acts = _as_answer(meeting, acts)
     said = statement(meeting, acts, mail, options)
     if acts.of("nudge") or (acts.of("request") and not opening and not said.available):
         meeting.enter(Phase.COLLECTING, "The organizer had the guests asked again.")
@@ -124,6 +121,20 @@ def _negotiate(meeting: Meeting, decision: Decision, mail: Received, *, changed:
             said = replace(said, soft=False)  # To take a time that was put to them alone changes their request.
     record(meeting, organizer, said)
     return True
+
+
+def _as_answer(meeting: Meeting, acts: Acts) -> Acts:
+    """To times that were put to the organizer alone, a plain yes or no is about all the days that a guest asked for."""
+    put, asked = union(map(meeting.slot, meeting.referred)), position_of(meeting.organizer, meeting.minutes).available
+    refused, days = not subtract(put, union(*(act.unavailable for act in acts.of("reject")))), []
+    for guest in meeting.guests if asked else ():
+        offered = position_of(guest, meeting.minutes).available
+        if whole_days_only(offered) and not intersect(offered, asked):
+            days += offered
+            if refused and not any(act.available for act in acts):
+                withdraw_offers(guest)
+    yes = union(put, days if whole_days_only(asked) else ())
+    return Acts(replace(act, available=act.available or yes) if act.kind == "accept" else act for act in acts)
 
 
 def overrule(meeting: Meeting, available: Windows) -> None:

@@ -18,9 +18,9 @@ from sherlock.scheduling.desk.policy import CHANGES, SETTINGS
 from sherlock.scheduling.meeting import Person
 from sherlock.scheduling.preferences import DEFAULTS, LISTS, Block, Preferences, Trip
 from sherlock.scheduling.slots import week
-from sherlock.windows import Window, Windows, stretches, subtract, union
+from sherlock.windows import Window, Windows, stretches, subtract, union, whole_days_only
 
-Fault = Literal["block", "rule", "travel", "zone", "commute", "cap", "unrule", "rarer", "no time", "limits"]
+Fault = Literal["block", "rule", "travel", "zone", "commute", "cap", "unrule", "rarer", "move", "no time", "limits"]
 """The act that lacks its detail, or what else stands in the way."""
 
 RIVAL = 0.25
@@ -90,6 +90,19 @@ def undone(wishes: Preferences, last: Exchange) -> Preferences:
         return _with(wishes, _undoing(wishes, last))
     except ValidationError:
         return wishes
+
+
+def moved(wishes: Preferences, block: Block, to: Windows | None, minutes: int | None = None) -> Revision:
+    """With a block taken away, or put at other times. A start or a day alone leaves it as long as it was."""
+    others = [other for other in wishes.blocks if other != block]
+    if to is not None:
+        if len(to) != 1 or to[0].open:
+            return Revision(wishes, ("move",))
+        start, end, length = to[0].start, to[0].end, timedelta(minutes=minutes or 0) or block.end - block.start
+        if whole_days_only(to) and not whole_days_only((block.window,)):
+            start = datetime.combine(start.date(), block.start.time(), start.tzinfo)
+        others.append(Block(start, start + length if to[0].exact or start != to[0].start else end, block.label))
+    return Revision(_with(wishes, {"blocks": tuple(sorted(others, key=_order))}))
 
 
 def current(wishes: Preferences, now: datetime) -> Preferences:

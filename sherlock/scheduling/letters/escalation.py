@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from datetime import datetime
 
-from sherlock.scheduling.letters import phrases
-from sherlock.scheduling.letters.addressing import tell_organizer, write
+from sherlock.scheduling.letters import notices, phrases
+from sherlock.scheduling.letters.addressing import tell_organizer
 from sherlock.scheduling.meeting import Person, Phase, Round
 from sherlock.scheduling.slots import choice
 from sherlock.scheduling.slots.rules import Situation
@@ -43,26 +43,31 @@ def report_no_fit(situation: Situation) -> None:
         suggested = choice.best(situation, rules + choice.at_asked_hours(situation)) or choice.best(situation, rules)
     options = suggested or choice.nearest(situation)
     if suggested and situation.positions[organizer.email].available:
-        lead = (
-            f"{phrases.who(suggesting)} would like to meet outside the times you gave for {phrases.title(meeting)}. "
-            f"{phrases.question(options).replace(' work', ' work for you')}"
-        )
+        lead, ways = _referral(situation, suggesting, options)
     else:
+        ways = _ways_on(situation, options)
         lead = f"I can't find a time for “{meeting.title}”: {_obstacle(situation)}."
         lead += " These come nearest:" if len(options) > 1 else " This comes nearest:" if options else ""
     meeting.enter(Phase.STUCK, "No time fits, and the organizer was told.")
-    letter = tell_organizer(
-        meeting,
-        lead,
-        phrases.numbered(options, meeting.zone(organizer), phrases.zones(meeting)),
-        _ways_on(situation, options),
-    )
+    listed = phrases.numbered(options, meeting.zone(organizer), phrases.zones(meeting))
+    letter = tell_organizer(meeting, lead, listed, ways)
     meeting.rounds += [Round(tuple(options), (letter,), (organizer.email,))] if options and letter else []
     for person in meeting.people:
         person.asked = person is organizer
-    for guest in spoken:
-        if guest.email in meeting.unanswered or guest in suggesting:
-            write(meeting, [guest], phrases.checking(meeting))
+    notices.checking(meeting, [g for g in spoken if g in suggesting or g.email in meeting.unanswered])
+
+
+def _referral(situation: Situation, guests: Sequence[Person], options: Sequence[datetime]) -> tuple[str, str]:
+    """The question about a guest's times that only the organizer's request stands against, and how to answer it."""
+    meeting, names = situation.meeting, phrases.who(guests)
+    asked = phrases.stretches_in_words(
+        situation.positions[meeting.organizer.email].available, meeting.zone(meeting.organizer)
+    )
+    lead = f"{names} would like to meet outside the times you gave for {phrases.title(meeting)}. You asked for {asked}."
+    no = "If not, I'll keep to your times."
+    if len(options) == 1:
+        return f"{lead} Would this work instead?", f"A yes is enough. {no}"
+    return f"{lead} May I offer {names} these?", f"A yes is enough, or name the one you want. {no}"
 
 
 def _ways_on(situation: Situation, options: Sequence[datetime]) -> str:
@@ -85,7 +90,10 @@ def _obstacle(situation: Situation) -> str:
     if len(named) == 1 and all(len(situation.positions[p.email].available) == 1 for p in asking[-1:]):
         start = named.pop()
         source = next(person for person in asking if start in situation.positions[person.email].picks)
-        why = dict.fromkeys(phrases.reason(rule, organizer) for rule in choice.objections(situation, start))
+        against = choice.objections(situation, start)
+        refusing = [rule.person for rule in against if rule.cause == "ruled_out"]
+        against = [rule for rule in against if rule.cause != "not_offered" or rule.person not in refusing]
+        why = dict.fromkeys(phrases.reason(rule, organizer) for rule in against)
         asker = "you asked for" if source is organizer else f"{source.first_name} suggests"
         return f"{asker} {phrases.when(start, situation.meeting.zone(organizer))}, but {phrases.listing(why)}"
     if len(rules) > 1 and all(rule.cause == "hours" for rule in rules):

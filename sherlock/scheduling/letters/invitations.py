@@ -60,48 +60,32 @@ def announce(meeting: Meeting, now: datetime, *, inviting: bool) -> None:
     ]
     title = f"“{meeting.title}”"
     if before and dropped and (inviting or not slot):
-        news = (
-            f"I've taken you off the invitation to {title}"
-            if slot
-            else f"{meeting.organizer.first_name} has cancelled {title}"
-        )
-        write(
-            meeting,
-            dropped,
-            f"{news}, {'on' if slot else 'which was set for'} {_times(meeting, before, dropped)}.",
-            method="CANCEL" if inviting else None,
-        )
+        news = f"I've taken you off the invitation to {title}, on" if slot else f"{title} is cancelled. It was set for"
+        write(meeting, dropped, f"{news} {_times(meeting, before, dropped)}.", method="CANCEL" if inviting else None)
     told = meeting.organizer in attending or (meeting.organizer in dropped and (inviting or not slot))
     if slot:
-        moved = before is not None and before.start != slot.start
-        news = "has moved to" if moved else "has been updated. It's on" if before else "is booked for"
-        news = f"{news} {_times(meeting, slot, attending)}, for {phrases.particulars(meeting)}"
-        if meeting.skipping and not moved:
-            news = f"is off on {phrases.dates(meeting.skipping, meeting.zone(meeting.organizer))}. The other dates stay"
-        elif meeting.moving and not moved:
-            news = f"{_moved_dates(meeting, slot, attending)}. The other dates stay"
         away = None if meeting.organizer in attending else meeting.organizer.email
-        helpers = [p for p in meeting.people if p.role == "helper" and p.speaks_for not in (None, away)]
         write(
             meeting,
             attending,
-            f"{title} {news}.",
+            f"{title} {_news(meeting, slot, attending)}.",
             phrases.where(meeting),
             "" if inviting else f"The invitation comes from {meeting.organizer.first_name}'s calendar.",
-            cc=helpers,
+            cc=[p for p in meeting.people if p.role == "helper" and p.speaks_for not in (None, away)],
             method="REQUEST" if inviting else None,
         )
         if not told:
+            news = _news(meeting, slot, [meeting.organizer])
             tell_organizer(meeting, f"{title} {news}. It goes ahead without you, and your time stays free.")
         for person in meeting.people:
-            person.response = None if moved or not before else person.response
+            person.response = person.response if before and before.start == slot.start else None
             if meeting.agreed:
                 person.asked, person.maybe, person.answers = False, (), 0
                 person.questions = [question for question in person.questions if not question.unclear]
     elif before and not told:
         tell_organizer(meeting, f"I've cancelled {title}.")
     meeting.booked, meeting.announced = slot or before, meeting.sequence
-    meeting.announced_at, meeting.followed = now, False
+    meeting.announced_at, meeting.followed, meeting.revived = now, False, False
     meeting.skipped, meeting.skipping = meeting.skipped + meeting.skipping, []
     standing = event_of(meeting, slot).exceptions if slot and meeting.moved else meeting.moved
     meeting.moved, meeting.moving = {day: at for day, at in meeting.moved.items() if day in standing}, []
@@ -155,6 +139,24 @@ def send_link(meeting: Meeting, link: str) -> None:
     write(meeting, meeting.present, f"Here is the link for {phrases.title(meeting)}:", link)
 
 
+def _news(meeting: Meeting, slot: Window, readers: list[Person]) -> str:
+    """What has become of the meeting."""
+    before, when = meeting.booked, f"{_times(meeting, slot, readers)}, for {phrases.particulars(meeting)}"
+    if not before:
+        return f"is back on: {when}" if meeting.revived else f"is booked for {when}"
+    if before.start != slot.start:
+        return f"has moved to {when}"
+    if meeting.skipping:
+        return f"is off on {phrases.dates(meeting.skipping, meeting.zone(meeting.organizer))}. The other dates stay"
+    if meeting.moving:
+        return f"{_moved_dates(meeting, slot, readers)}. The other dates stay"
+    if joining := [person for person in meeting.present if person.email not in meeting.invited]:
+        return f"now includes {phrases.who(joining)}. It's on {when}"
+    if before.end != slot.end:
+        return f"is now {'longer' if slot.end > before.end else 'shorter'}. It's on {when}"
+    return f"keeps its time, and I've updated the invitation. It's on {when}"
+
+
 def _moved_dates(meeting: Meeting, slot: Window, readers: list[Person]) -> str:
     def words(day: date) -> str:
         if day in meeting.moved:
@@ -166,6 +168,7 @@ def _moved_dates(meeting: Meeting, slot: Window, readers: list[Person]) -> str:
 
 
 def _times(meeting: Meeting, slot: Window, readers: list[Person]) -> str:
-    """The start in each reader's zone."""
-    zone, *others = (meeting.zone(person) for person in readers)
-    return phrases.when_for(slot.start, zone, others)
+    """The start in each reader's zone. That of most guests comes first."""
+    zones = [meeting.zone(person) for person in readers if person is not meeting.organizer]
+    first = max(zones, key=zones.count, default=meeting.zone(meeting.organizer))
+    return phrases.when_for(slot.start, first, map(meeting.zone, readers))

@@ -1,11 +1,11 @@
-"""Word to the organizer of what a guest wrote."""
+"""Word to the organizer of what a guest wrote, and the other way round."""
 
 from collections.abc import Sequence
 from dataclasses import replace
 
 from sherlock.reading.acts import Act, Acts
 from sherlock.scheduling.letters import phrases, questions, status
-from sherlock.scheduling.letters.addressing import MOST_ANSWERS, answer, tell_organizer
+from sherlock.scheduling.letters.addressing import MOST_ANSWERS, answer, tell_organizer, write
 from sherlock.scheduling.meeting import Meeting, Person, Phase
 from sherlock.scheduling.received import Received
 from sherlock.scheduling.recurrence import frequency_of
@@ -30,6 +30,7 @@ def pass_on(
     enquiry = bool(acts.of("details")) and not acts.of("decline")
     unseen = not any(meeting.person(address.email) is meeting.organizer for address in mail.recipients)
     foreign = any(doubt.kind == "language" for doubt in mail.doubts)
+    maybe = bool(acts.of("tentative")) and meeting.principal(writer).asked
     worth_telling = passed or foreign or obscure or (unseen and (enquiry or unread or acts.of("tentative", "decline")))
     if unread and not mail.words and writer.asked:
         report_held(meeting, writer.email, UNREADABLE)
@@ -37,6 +38,9 @@ def pass_on(
     if worth_telling and not told and mail.words and (passed or writer.answers < MOST_ANSWERS):
         _tell(meeting, writer, passed, mail, obscure=obscure)
         told = True
+    elif maybe and not told and not writer.spoke and writer.answers < MOST_ANSWERS:
+        writer.answers += 1
+        tell_organizer(meeting, _undecided(meeting, writer))
     if meeting.phase is Phase.STOPPED:
         meeting.unanswered.pop(writer.email, None)
     elif enquiry and not (acts.of("accept", "second") and meeting.negotiating):
@@ -47,8 +51,16 @@ def pass_on(
         answer(meeting, writer, f"Thanks. I've passed that on to {name}.")
 
 
+def _undecided(meeting: Meeting, writer: Person) -> str:
+    leaning = phrases.stretches_in_words(writer.maybe, meeting.zone(meeting.organizer))
+    news = f"{writer.first_name} can't confirm {leaning or 'a time'} for {phrases.title(meeting)} yet"
+    return f"{news}, so I've booked nothing and am waiting for their answer."
+
+
 def _is_news(meeting: Meeting, act: Act) -> bool:
     """Whether a guest's wish differs from how things stand."""
+    if act.kind == "move" and meeting.settled:
+        return [window.start for window in act.available] != [meeting.settled.start]
     if act.kind == "length":
         return act.number not in (None, meeting.minutes)
     if act.kind == "repeat":
@@ -70,8 +82,8 @@ def _tell(meeting: Meeting, writer: Person, passed: Acts, mail: Received, *, obs
         lead = f"I couldn't tell from this whether {name} can make any of the times for {title}:"
         tell_organizer(meeting, lead, words, "If it settles the time, tell me which and I'll book it.")
     else:
-        lead = f"Here is something for you from {name}" if passed.of("question") else f"{name} wrote"
-        tell_organizer(meeting, f"{lead} about {title}:", words)
+        why = ", and I think it needs you" if passed.of("question") else ""
+        tell_organizer(meeting, f"{name} wrote about {title}{why}:", words)
     meeting.notes.append(f"{writer.email}'s mail was passed on to the organizer.")
 
 
@@ -84,6 +96,23 @@ def put_wish(meeting: Meeting, writer: Person, acts: Sequence[Act], mail: Receiv
     questions.put_to_organizer(meeting, guest, wish, lead, phrases.quoted(mail.words), private=mail.private)
     if mail.words:
         answer(meeting, writer, phrases.checking(meeting))
+
+
+def relay(meeting: Meeting, acts: Acts) -> bool:
+    """Send the organizer's message to its guests, and say whether there is one."""
+    for act in acts.of("question"):
+        readers, name = questions.readers_of(meeting, act), meeting.organizer.first_name
+        sent = readers and write(meeting, readers, f"{name} has asked me to pass this on:", phrases.quoted(act.value))
+        tell_organizer(meeting, f"Done. I've sent it to {phrases.who(readers)}." if sent else "I couldn't send it.")
+        meeting.notes += ["A message from the organizer was passed on."] * bool(sent)
+    return bool(acts.of("question"))
+
+
+def checking(meeting: Meeting, guests: Sequence[Person]) -> None:
+    """Tell guests that the organizer is being asked, unless their times are only known from a quote."""
+    for guest in guests:
+        if guest.letters or guest.email in meeting.unanswered:
+            write(meeting, [guest], phrases.checking(meeting))
 
 
 def declined(meeting: Meeting, person: Person, words: str) -> None:

@@ -5,12 +5,13 @@ from collections.abc import Sequence
 from datetime import datetime
 from zoneinfo import ZoneInfo
 
-from sherlock.scheduling.letters import phrases
+from sherlock.scheduling.letters import notices, phrases
 from sherlock.scheduling.letters.addressing import write
 from sherlock.scheduling.meeting import Meeting, Person, Phase, Round
 from sherlock.scheduling.recurrence import in_words
 from sherlock.scheduling.slots import choice
 from sherlock.scheduling.slots.rules import Situation
+from sherlock.windows import subtract
 
 _OCCASIONS = {name: name.lower() for name in ("Coffee", "Lunch", "Dinner", "Breakfast", "Drinks")}
 _OCCASIONS |= {"Call": "a call", "Catch-up": "a catch-up", "Introduction": "an introduction"}
@@ -24,13 +25,13 @@ def offer(situation: Situation, options: Sequence[datetime], asked: Sequence[Per
     copied = [p for p in informed if p not in asked and not (p.is_list or p.declined or p.quiet)]
     if list(asked) == [meeting.organizer] and any(guest.spoke for guest in meeting.guests):
         copied = []
-        for guest in (guest for guest in meeting.guests if guest.spoke):
-            write(meeting, [guest], phrases.checking(meeting))
+        notices.checking(meeting, [guest for guest in meeting.guests if guest.spoke])
     for person in meeting.people:
         person.asked = person in asked or any(person.speaks_for == other.email for other in asked)
         if person.asked and person.unclear:
             person.close_questions()
     _send_round(situation, options, asked, copied, lead, several=loosened and len(meeting.guests) > 1)
+    meeting.revived = False
     meeting.enter(Phase.PROPOSED, f"Options were put to {', '.join(person.email for person in asked)}.")
 
 
@@ -53,12 +54,18 @@ def _lead(situation: Situation, options: Sequence[datetime], asked: Sequence[Per
         return f"Nobody else is on this thread, so {title} is just you for now; Cc anyone I should invite. {question}"
     if all(person is organizer for person in asked):
         return f"Before I book {title}, I'd like to check with you. {question}"
+    if meeting.revived:
+        return f"{title} is back on, and I'm looking for a time. {question}"
     if not any(person.email in earlier for person in asked if person is not organizer):
         return f"{_purpose(meeting, organizer in asked)} {question}"
     if loosened:
         return _setback(situation, options)
+    if meeting.referred and organizer.spoke and organizer not in asked:
+        refused = situation.positions[organizer.email].unavailable
+        sorry = "" if subtract(map(meeting.slot, meeting.referred), refused) else ", and I'm afraid that won't work"
+        return f"I've checked with {organizer.first_name}{sorry}. {question}"
     if any(person.spoke for person in asked):
-        return f"Thanks. {question}"
+        return f"Thanks for letting me know. {question}"
     suggesting = [
         person
         for person in situation.people
@@ -75,6 +82,9 @@ def _lead(situation: Situation, options: Sequence[datetime], asked: Sequence[Per
 def _purpose(meeting: Meeting, to_organizer: bool) -> str:
     """What a first letter is for."""
     finding = "I'm looking for" if to_organizer else f"{meeting.organizer.first_name} has asked me to find"
+    if not (to_organizer or meeting.thread.subject or meeting.booked):  # The guests have seen no mail about it.
+        organizer = meeting.organizer.name or meeting.organizer.email
+        finding = f"I look after the calendar of {organizer}, who has asked me to find"
     if meeting.booked:
         return f"{finding} a new time for {phrases.title(meeting)}."
     what = f" for {phrases.title(meeting)}"
@@ -122,7 +132,8 @@ def _send_round(
             continue
         else:
             these = "this time" if len(options) == 1 else "these times"
-            opening, closing = f"I've offered {phrases.who(asked)} {these} for “{meeting.title}”:", ""
+            what = "" if meeting.untitled else f" for {phrases.title(meeting)}"
+            opening, closing = f"I've offered {phrases.who(asked)} {these}{what}:", ""
         where = phrases.where(meeting)
         paragraphs = opening, phrases.numbered(options, zone, _zones(situation, options)), where, closing
         letters.append(write(meeting, to or readers, *paragraphs, cc=[p for p in readers if to and p not in to]))

@@ -7,12 +7,18 @@ from zoneinfo import ZoneInfo
 
 from sherlock.grammar.zones import ABBREVIATIONS
 from sherlock.reading import places
+from sherlock.reading.acts import Act
 from sherlock.scheduling.meeting import Meeting, Person
 from sherlock.scheduling.recurrence import in_words, rule_from
 from sherlock.scheduling.slots.rules import Rule
 from sherlock.windows import Window
 
 MOST_ZONES = 3
+_MANNERS = {
+    **dict.fromkeys(("phone", "telephone", "phone call", "by phone"), "by phone"),
+    **dict.fromkeys(("video", "video call", "online", "virtual"), "online"),
+    **dict.fromkeys(("in person", "face to face"), "in person"),
+}
 
 _REASONS = {
     "past": "that time has passed",
@@ -163,8 +169,19 @@ def particulars(meeting: Meeting) -> str:
     return length(meeting.minutes) + (f", {in_words(rule)}" if rule else "")
 
 
+def place(meeting: Meeting, act: Act, video_link: str = "") -> str:
+    """The place that an act gives, as everyone should see it. "Your office" is that of whom its author writes to."""
+    author, (first, _, rest) = meeting.person(act.person) or meeting.organizer, act.value.partition(" ")
+    readers = meeting.guests if author is meeting.organizer else [meeting.organizer]
+    if first.lower() == "your" and rest and len(readers) == 1:
+        return f"{readers[0].first_name}'s {rest}"
+    return places.for_everyone(act.value, author.first_name, video_link)
+
+
 def where(meeting: Meeting) -> str:
     """The line that gives the place, with the link that was made for it, or nothing."""
+    if manner := _MANNERS.get(meeting.place.lower()):
+        return f"The meeting is {manner}."
     link = f", {meeting.link}" if meeting.link and meeting.link_for == places.conference(meeting.place) else ""
     return meeting.place and f"Where: {meeting.place}{link}"
 

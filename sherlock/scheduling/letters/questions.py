@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from sherlock.reading import places
 from sherlock.reading.acts import Act, Acts
 from sherlock.scheduling.letters import phrases
 from sherlock.scheduling.letters.addressing import answer, tell_organizer, write
@@ -60,15 +59,22 @@ def proposal(meeting: Meeting, reader: Person, acts: Acts) -> str:
         dates = phrases.listing(phrases.day(window.start, zone) for window in named[:MOST_DATES])
         dates += " and later dates" * (len(named) > MOST_DATES)
         one = f"{title} on {dates}" if dates else f"the next {title}"
-        title, stands = one if acts.of("once") else f"every date of {title}", "the series stays as it is"
-    stands = f"Unless you say yes, {stands if acts.of('cancel', 'move', 'book') else 'nothing changes'}."
+        title, stands = one if acts.of("once") else f"the whole {title} series", "the series stays as it is"
+    otherwise = "nothing changes" if acts.but("question") else "I'll send nothing"
+    stands = f"Unless you say yes, {stands if acts.of('cancel', 'move', 'book') else otherwise}."
     if meeting.negotiating and any(guest.declined and guest.needed for guest in meeting.guests):
         stands = "I'll write to nobody until I hear from you."
     first, *rest = acts.but("once", "book") if acts.of("move") else acts.but("once")
     deeds = dict.fromkeys(
         [_deed(meeting, first, acts, title, times), *(_deed(meeting, a, acts, "it", times) for a in rest)]
     )
-    return f"Shall I {phrases.listing(deeds)}? {stands}"
+    shown = "".join(f"\n\n{phrases.quoted(act.value)}" for act in acts.of("question"))
+    return f"Shall I {phrases.listing(deeds)}? {stands}{shown}"
+
+
+def readers_of(meeting: Meeting, message: Act) -> list[Person]:
+    """The guests whom the organizer's message is for."""
+    return [guest for guest in meeting.guests if message.person in ("", guest.email)]
 
 
 def _deed(meeting: Meeting, act: Act, beside: Acts, title: str, times: str) -> str:
@@ -87,7 +93,7 @@ def _deed(meeting: Meeting, act: Act, beside: Acts, title: str, times: str) -> s
         case "move" | "book" if slot and times and all(window.exact for window in act.available):
             return f"move {title} to {times} {act.value}".rstrip()
         case "move" | "book" if slot:
-            return f"look for a new time for {title}{times and f' ({times})'}"
+            return f"try {times} for {title} instead" if times else f"look for a new time for {title}"
         case "book":
             return f"send the invitation for {title}{times and f' on {times}'} without waiting for answers"
         case "length" if act.number:
@@ -95,8 +101,9 @@ def _deed(meeting: Meeting, act: Act, beside: Acts, title: str, times: str) -> s
         case "repeat":
             return f"have {title} repeat {in_words(act.value)}"
         case "place":
-            place = places.for_everyone(act.value, (person or meeting.organizer).first_name, "")
-            return f"give everyone “{place}” as the place for {title}"
+            return f"put “{phrases.place(meeting, act)}” in everyone's invitation to {title}"
+        case "question":
+            return f"send {phrases.who(readers_of(meeting, act))} the words below, in the thread about {title}"
         case "people":
             return f"go ahead with {title} without {person.first_name if person else act.person}"
     return f"take up {title} again"

@@ -40,9 +40,9 @@ def attend(
     if any(old.mail == exchange.mail for old in earlier):  # It is back after a retry or a review of what was left.
         return _rest(visit)
     answered = by_name.take_answer(visit)
-    if errands.change_rules(visit):
-        visit.taken = taken.but("keep", *policy.TERMS)
-    ordered = answered or by_name.take_order(visit)
+    if (not answered and errands.change_block(visit)) or errands.change_rules(visit):
+        visit.taken = visit.taken.but("keep", *policy.TERMS)
+    ordered = answered or by_name.take_order(visit) or by_name.take_message(visit)
     errands.answer_questions(visit)
     if not (visit.paragraphs or visit.changed) and not _answer_vaguely(visit):
         return read

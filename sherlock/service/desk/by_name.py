@@ -12,6 +12,7 @@ from sherlock.scheduling.desk.exchange import Asked, Order
 from sherlock.scheduling.desk.letters import meetings as letters
 from sherlock.scheduling.desk.orders import Match
 from sherlock.scheduling.letters import phrases
+from sherlock.scheduling.proposals import message_for
 from sherlock.service.desk import matching
 from sherlock.service.desk.visit import Visit
 from sherlock.service.received import for_the_writer
@@ -83,6 +84,20 @@ def take_order(visit: Visit) -> bool:
     return True
 
 
+def take_message(visit: Visit) -> bool:
+    """Hand "tell Bob …" to the next meeting with Bob, and say whether there is one. Its own thread's comes first."""
+    words = visit.told.words
+    if visit.acts.chance("question") < LIKELY or (visit.thread and message_for(visit.thread.meeting, words)):
+        return False
+    pool = orders.in_hand(visit.meetings, Acts(), visit.now)
+    keys = (key for key in orders.mentioned(pool, words) if message_for(pool[key], words))
+    given = sorted(
+        (Order(key, orders.slot_of(pool[key], visit.now), visit.acts.of("question")) for key in keys), key=_soonest
+    )
+    _carry_out(visit, given[:1])
+    return bool(given)
+
+
 def take_new_time(visit: Visit) -> bool:
     """Ask whether to move a meeting that a mail mentions beside a time, and say whether there is one."""
     times = union(*(act.available for act in visit.acts))
@@ -91,6 +106,10 @@ def take_new_time(visit: Visit) -> bool:
         acts = (Act("move", available=times), *(a for a in visit.acts.of("length", "place") if a.probability > LIKELY))
         _ask(visit, "whether", [Order(hinted[0], orders.slot_of(visit.meetings[hinted[0]], visit.now), acts)])
     return len(hinted) == 1
+
+
+def _soonest(order: Order) -> float:
+    return order.slot.start.timestamp() if order.slot else float("inf")
 
 
 def _listed_all(visit: Visit) -> bool:
@@ -110,7 +129,7 @@ def _order(visit: Visit, match: Match, when: Windows, *, together: bool) -> None
         acts = orders.for_meeting(meeting, Acts(reading.acts), visit.taken, old, every=every)
         slot = (old and orders.slot_of(meeting, visit.now, old)) or orders.slot_of(meeting, visit.now)
         given.append(Order(meeting_id, slot, acts, for_the_writer(reading.doubts)))
-    given.sort(key=lambda order: order.slot.start.timestamp() if order.slot else float("inf"))
+    given.sort(key=_soonest)
     asked = "whether" if together and len(given) > 1 else orders.question_for(match, visit.taken)
     if together and match.sure and visit.taken.of("keep"):  # "Undo", to the letter that listed what was done.
         asked = None

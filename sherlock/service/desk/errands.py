@@ -11,7 +11,7 @@ from sherlock.scheduling.desk.letters import meetings as letters
 from sherlock.scheduling.desk.letters import rules as rule_letters
 from sherlock.scheduling.meeting import Person
 from sherlock.scheduling.preferences import Preferences
-from sherlock.service.desk import calendar
+from sherlock.service.desk import blocks, calendar
 from sherlock.service.desk.visit import Visit
 from sherlock.storage import users
 from sherlock.windows import Window, Windows, union
@@ -49,6 +49,14 @@ def change_rules(visit: Visit) -> bool:
     user = Person(visit.user.email, visit.user.name)
     _settle(visit, rules.revise(wishes, user, taken, acts, latest), acts, undoing=bool(taken.of("unrule")))
     return True
+
+
+def change_block(visit: Visit) -> bool:
+    """Move or cancel a block, and say whether the mail is about one."""
+    if revision := blocks.revision(visit):
+        visit.taken = Acts()
+        _settle(visit, revision, Acts(), undoing=False)
+    return bool(revision)
 
 
 def offer_as_usual(visit: Visit) -> bool:

@@ -217,3 +217,28 @@ def test_nobody_names_anothers_meeting(office, ann, bob, three):
     bob.sends("Cancel the {about:design review}.", acts="cancel")
     bob.replies("Cancel the {about:design review}.", acts="cancel", private=True, answering=bob.last)
     assert (cancelled(office), "Design" in dan.last.text) == ([], False)
+
+
+@pytest.mark.parametrize(
+    ("words", "sent"),
+    [
+        ("Tell Bob that I'll be late.\n\nHe won't like it.", "> I'll be late.\n\nSherlock"),
+        ("Can you ask Bob to bring his laptop?", "> Please bring your laptop\n"),
+    ],
+)
+@pytest.mark.parametrize("in_thread", [True, False])
+def test_a_message_reaches_a_guest_only_after_a_yes_to_its_words(ann, bob, book, words, sent, in_thread):
+    book(bob, "Plan", "Friday at 2pm")
+    ann.replies(words, private=True, acts="question") if in_thread else ann.sends(words, acts="question")
+    assert (sent in ann.last.text, len(bob.inbox)) == (True, 1)
+    ann.replies("Yes")
+    assert (sent in bob.last.text, bob.last.subject) == (True, "Re: Plan")
+
+
+def test_a_message_that_is_refused_or_for_no_guest_is_not_sent(ann, bob, book):
+    book(bob, "Plan", "Friday at 2pm")
+    ann.replies("Tell Bob he is wrong.", private=True, acts="question")
+    ann.replies("No")
+    ann.replies("Tell Zoe that Bob is wrong.", acts="question")
+    ann.replies("Yes")
+    assert len(bob.inbox) == 1

@@ -217,3 +217,23 @@ def test_erasing_a_user_forgets_their_exchanges(office, ann):
     erase(office.service, ann.email, "admin")
     with office.service.read() as db:
         assert "clinic" not in str(db.execute(connector_state.select()).all())
+
+
+@pytest.mark.parametrize(
+    ("words", "when"),
+    [
+        ("They've moved it to {a:3 to 4}.", "Thursday, March 4 from 3:00 pm to 4:00 pm"),
+        ("It's now at {a:10am}.", "Thursday, March 4 from 10:00 am to 12:00 pm"),
+        ("Move it to {a:Monday}.", "Monday, March 8 from 2:00 pm to 4:00 pm"),
+    ],
+)
+def test_a_block_is_moved_by_reply(office, ann, words, when):
+    ann.sends("Block {u:Thursday 2 to 4} for {about:the dentist}.", acts="block")
+    ann.replies(words, acts="move times")
+    assert f"noted:\n\n- Kept clear: {when} (the dentist)\n\nThat replaces" in ann.last.text
+
+
+def test_a_block_is_cancelled_by_name(ann):
+    ann.sends("Block {u:Thursday 2 to 4} for {about:the dentist}.", acts="block")
+    ann.sends("The {about:dentist} has cancelled.", acts="cancel")
+    assert "no longer applies:\n\n- Kept clear: Thursday" in ann.last.text

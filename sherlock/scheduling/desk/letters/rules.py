@@ -16,6 +16,7 @@ from sherlock.scheduling.slots.week import DAY
 UNDO = "If that isn't what you meant, reply “undo”."
 FAULTS: dict[Fault, str] = {
     "block": "Which day and time shall I keep clear?",
+    "move": "I couldn't tell the new time, so it stays. Tell me in full, as in “move the dentist to Friday at 3”.",
     "rule": "I couldn't work out the rule. Could you put it another way, such as “no meetings before 10 am”?",
     "travel": "For which dates will you be there?",
     "zone": "Which time zone will you be in? A large city nearby will do.",
