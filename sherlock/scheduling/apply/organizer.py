@@ -126,7 +126,8 @@ def _negotiate(meeting: Meeting, decision: Decision, mail: Received, *, changed:
 def _as_answer(meeting: Meeting, acts: Acts) -> Acts:
     """To times that were put to the organizer alone, a plain yes or no is about all the days that a guest asked for."""
     put, asked = union(map(meeting.slot, meeting.referred)), position_of(meeting.organizer, meeting.minutes).available
-    refused, days = not subtract(put, union(*(act.unavailable for act in acts.of("reject")))), []
+    refused = not subtract(put, union(*(act.unavailable for act in acts.of("reject"))))
+    days: Windows = ()
     for guest in meeting.guests if asked else ():
         offered = position_of(guest, meeting.minutes).available
         if whole_days_only(offered) and not intersect(offered, asked):
