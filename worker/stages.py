@@ -52,13 +52,14 @@ def one_by_one(handler: Handler) -> Callable[[Service, Sequence[Job]], None]:
     """Run a batch through a handler of single jobs."""
 
     def run(service: Service, batch: Sequence[Job]) -> None:
-        started = []
         for job in paced(service, batch):
-            started.append(job)
             with guarded(service, job):
                 handler(service, job)
-        with service.write(durable=False) as db:
-            leases.change(db, started, state="done", finished_at=now(), cause=None, reason=None)
+        with service.read() as db:  # Most handlers end their job themselves, and a look costs less than a write.
+            unfinished = leases.still_held(db, batch)
+        if unfinished:
+            with service.write(durable=False) as db:
+                leases.change(db, unfinished, state="done", finished_at=now(), cause=None, reason=None)
 
     return run
 

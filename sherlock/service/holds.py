@@ -1,11 +1,11 @@
 """Holding the times that a meeting has on offer, so that its users' other meetings are offered different ones."""
 
-from copy import deepcopy
 from dataclasses import replace
 
 import numpy as np
 from sqlalchemy import Connection
 
+from sherlock.scheduling.meeting import Meeting
 from sherlock.scheduling.negotiation import negotiate
 from sherlock.scheduling.recurrence import occurrences
 from sherlock.scheduling.slots.rules import Situation, calendar_range
@@ -23,9 +23,9 @@ def negotiate_apart(
 
     If another worker has just taken one that seemed free, the step is made again, on the same free/busy.
     """
-    before, held = loaded.meeting.on_offer(situation.now), situation.held
+    before, held, state = loaded.meeting.on_offer(situation.now), situation.held, loaded.meeting.to_json()
     while True:
-        draft = replace(loaded, meeting=deepcopy(loaded.meeting))
+        draft = replace(loaded, meeting=Meeting.from_json(state))
         attempt = Situation(draft.meeting, situation.free_busy, situation.now, situation.sought)
         attempt.held = held
         negotiate(attempt, reminding=reminding)

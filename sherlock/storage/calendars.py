@@ -19,7 +19,7 @@ from sherlock.vault import Vault, token_digest
 from sherlock.windows import Window, intersect
 
 _EVENT = TypeAdapter(Event)
-_OTHERS = select(events.c.event, events.c.ends_at).where(
+_OTHERS = select(events.c.starts_at, events.c.ends_at, events.c.event).where(
     events.c.owner == bindparam("whose"), events.c.uid != bindparam("own")
 )
 _NEAR = union_all(
@@ -37,9 +37,10 @@ class BuiltinCalendar(Calendar):
     def schedule(self, start: datetime, end: datetime, ignoring: str | None = None) -> Schedule:
         within = Window(start, end)
         with self.database.read() as db:
-            stored = db.scalars(_NEAR, {"whose": self.owner, "own": ignoring or "", "start": start, "end": end}).all()
-        firm = [event for event in stored if not (event.get("tentative") or event.get("free"))]
-        single, series = [Window.from_json(e) for e in firm if not e["rrule"]], [e for e in firm if e["rrule"]]
+            stored = db.execute(_NEAR, {"whose": self.owner, "own": ignoring or "", "start": start, "end": end}).all()
+        firm = [(at, until, event) for at, until, event in stored if not (event.get("tentative") or event.get("free"))]
+        # The columns are all in UTC, and so compare many times faster than the events' own times.
+        single, series = [Window(at, until) for at, until, _ in firm if until], [e for _, until, e in firm if not until]
         repeated = (window for event in series for window in occurrences(_EVENT.validate_python(event), within))
         return Schedule(intersect([*single, *repeated], [within]))
 

@@ -83,6 +83,7 @@ class Database:
                 skip_autocommit_rollback=True,
                 connect_args={"timeout": LOCK_SECONDS} if self.embedded else {"connect_timeout": 5},
                 pool_size=16,
+                pool_use_lifo=True,  # The connection that was used last has its statements and pages at hand.
                 pool_pre_ping=not self.embedded,
                 hide_parameters=True,
                 json_serializer=lambda value: to_json(value).decode(),
