@@ -17,6 +17,7 @@ SERVER = "The language model's server"
 CONNECT_SECONDS = 5
 MOST_TOKENS = 2000
 MOST_BYTES = 1 << 20
+OLLAMA_CONTEXT = 4096  # Its default. It drops the start of a longer prompt, which shows only in the count of tokens.
 
 _THIS_MACHINE = ("localhost", "127.0.0.1", "::1")
 _ADVICE = "Check SHERLOCK_LLM_URL (it ends in /v1), SHERLOCK_LLM_MODEL and SHERLOCK_LLM_KEY."
@@ -48,11 +49,14 @@ class LanguageModel:
         if status != HTTPStatus.OK:
             raise status_error(SERVER, status, _ADVICE)
         try:
-            reply = json.loads(body)["choices"][0]["message"]["content"]
+            completion = json.loads(body)
+            reply = completion["choices"][0]["message"]["content"]
         except (ValueError, LookupError, TypeError, RecursionError):
             reply = None
         if not isinstance(reply, str):
             raise SherlockError(f"{SERVER} did not answer with a chat completion. {_ADVICE}")
+        if isinstance(usage := completion.get("usage"), dict) and usage.get("prompt_tokens") == OLLAMA_CONTEXT:
+            raise SherlockError(f"{SERVER} cut the prompt short. For Ollama, set OLLAMA_CONTEXT_LENGTH to 8192.")
         return reply
 
     def _post(self, request: Mapping[str, Any]) -> tuple[int, bytes]:

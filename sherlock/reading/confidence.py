@@ -14,6 +14,7 @@ from sherlock.reading.times import Times
 
 CHANGES = ("move", "cancel")
 SURE, SHORT = 0.8, 30  # a certainty, and a number of words
+EACH_STEP = 0.96  # what is left of a certainty after each further time, trait or guess
 FILE = "calibration.json"
 
 
@@ -78,12 +79,18 @@ def features(message: Message, judgement: Judgement, times: Times) -> dict[str, 
 
 
 def certainty(message: Message, judgement: Judgement, times: Times) -> float:
-    """The probability of the least certain act or role, for or against. It is 0 where words could not be placed."""
-    if judgement.marked("time") or any(doubt.kind != "which" for doubt in times.doubts):
+    """The probability of the least certain act or role, for or against, less a little for all that had to be combined.
+
+    It is 0 where words could not be placed. A doubt about an act counts a third, since the policy weighs acts too.
+    """
+    placed = [j for j in judgement.expressions if j.role in ("available", "unavailable")]
+    lost = not times.available and any(j.role == "available" for j in placed)
+    if lost or judgement.marked("time") or any(doubt.kind != "which" for doubt in times.doubts):
         return 0.0
-    acts = (max(chance, 1 - chance) for chance in judgement.acts.values()) if message.conversation else ()
+    acts = (1 - min(chance, 1 - chance) / 3 for chance in judgement.acts.values()) if message.conversation else ()
     intent = 1.0 if message.conversation else judgement.intent_certainty
-    return min([intent, *acts, *(item.certainty for item in judgement.times)])
+    steps = len(placed[1:]) + sum(len(j.traits) for j in placed) + len(times.guesses)
+    return min([intent, *acts, *(item.certainty for item in judgement.times)]) * EACH_STEP**steps
 
 
 def _is_clear(message: Message, judgement: Judgement) -> bool:

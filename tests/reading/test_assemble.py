@@ -22,3 +22,12 @@ def test_only_a_likely_refusal_puts_a_pick_in_doubt(certainty, asks):
 
 def test_a_doubtful_refusal_that_clashes_with_nothing_stands():
     assert shown(reading("{a:Wednesday at 2:30}. Bring {u:the first}.", 0.1).unavailable) == "Tue 9 @10:00"
+
+
+def test_certainty_falls_with_each_time_and_sign_that_is_combined():
+    more = ("", " Not {u:Monday}.", " Not {u:Monday}. Class lets out at {a>:2}.")
+    asked = (
+        judged("Let's meet {a:next week}." + words, "request", conversation=state("organizer new")) for words in more
+    )
+    one, two, signed = (assemble(*pair, None, lambda _: [], TRUSTING).certainty for pair in asked)
+    assert signed < 0.9 < two < one == 1

@@ -29,11 +29,51 @@ def shown(windows):
     return [written(window, MAIL.moment.tzinfo) for window in windows]
 
 
-def test_the_grammar_places_the_words_that_it_knows():
-    marks = ("available", "next\nweek", "Mon 2027-04-05"), ("unavailable", "wednesday", "Thu 2027-04-08")
-    reading = read("Let's meet next\nweek, but not Wednesday.", answer(ASKS, *marks))
-    assert shown(reading.available) == ["Mon 2027-03-08..Tue 2027-03-09", "Thu 2027-03-11..Fri 2027-03-12"]
+def test_only_what_the_grammar_and_the_model_both_allow_is_offered():
+    week = "available", "next\nweek", "Tue 2027-03-09..Tue 2027-03-16"
+    reading = read(
+        "Let's meet next\nweek, but not Wednesday.", answer(ASKS, week, ("unavailable", "wednesday", "Thu 2027-03-11"))
+    )
+    assert (shown(reading.available), reading.doubts) == (["Tue 2027-03-09", "Fri 2027-03-12"], ())
     assert ([entity.text for entity in reading.entities], reading.reader) == (["next\nweek", "Wednesday"], "second")
+
+
+def test_where_they_share_no_time_the_models_is_only_a_question():
+    reading = read("Let's meet Friday at 2.", answer(ASKS, ("available", "Friday at 2", "Fri 2027-03-12 14:00")))
+    assert shown(reading.available) == ["Fri 2027-03-12 14:00"]
+    assert reading.review_reasons == ("“Friday at 2” can be read in two ways.",)
+
+
+def test_hours_with_no_days_hold_beyond_those_that_the_model_lists():
+    mark = "available", "afternoons", "Wed 2027-03-03..Fri 2027-03-05 12:00-17:00"
+    reading = read("I can only meet afternoons.", answer({"times": "meet"}, mark))
+    assert "Mon 2027-03-08 12:00-17:00" in shown(reading.available)
+    assert reading.available[-1].open
+
+
+def test_an_exception_to_a_refusal_stands():
+    marks = ("unavailable", "next week", "Mon 2027-03-08..Fri 2027-03-12"), ("available", "Friday", "Fri 2027-03-12")
+    reading = read("I can't meet next week, except Friday.", answer(ASKS, *marks))
+    assert (shown(reading.available), reading.doubts) == (["Fri 2027-03-12"], ())
+
+
+@pytest.mark.parametrize("kind", ["block", "once"])
+def test_the_model_adds_no_day_to_what_is_blocked_or_skipped(kind):
+    reading = read("Skip Friday.", answer({kind: "Skip"}, ("unavailable", "Friday", "Fri 2027-03-12")))
+    assert shown(reading.unavailable) == ["Fri 2027-03-05"]
+
+
+def test_traits_reach_composition():
+    marks = ("available", "Friday", ""), ("available", "2:45", "", "opens")
+    reading = read("Let's meet Friday. Class lets out at 2:45.", answer(ASKS, *marks))
+    assert shown(reading.available) == ["Fri 2027-03-05 14:45-24:00"]
+
+
+@pytest.mark.parametrize("whose", ["zone", "their_zone"])
+def test_a_town_that_only_the_model_knows_sets_the_clock(whose):
+    time = "available", "Friday at 10", "Fri 2027-03-05 10:00 America/Los_Angeles", "abroad"
+    reading = read("Let's meet Friday at 10 in Zzyzx.", answer(ASKS, time, (whose, "Zzyzx", "America/Los_Angeles")))
+    assert (shown(reading.available), reading.doubts) == (["Fri 2027-03-05 13:00"], ())
 
 
 def test_the_model_places_the_words_that_the_grammar_does_not():

@@ -103,7 +103,7 @@ def train(model, tmp_path):
 
 def labelling(prompt):
     return {
-        "Let's meet Friday.": answer({"request": "meet"}, ("available", "Friday", "")),
+        "Let's meet Friday.": answer({"request": "meet"}, ("available", "Friday", "", "opens")),
         "Let's meet, perhaps.": answer({"request?": "meet"}),
         GERMAN: ON_FRIDAY,
     }.get(prompt["mail"]["text"], "La la la")
@@ -116,6 +116,7 @@ def test_training_gets_the_users_mail_whose_labels_are_sure_and_fit(model, train
     result, (_, own) = train()
     (span,), (example,) = spans_of(own), examples(own)
     assert (own["text"][span.start : span.end], span.label, own["acts"]) == ("Friday", "available", ["request"])
+    assert (span.traits, example.signed) == (("opens",), True)
     assert (example.acts.sum(), "1 of 4 mails are labelled" in result.output) == (1, True)
     assert (tmp_path / "model" / "own-train.jsonl").stat().st_mode & 0o077 == 0
 

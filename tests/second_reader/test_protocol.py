@@ -55,6 +55,7 @@ def test_thoughts_and_fences_around_an_answer_are_passed_over(form):
         (Reply(b"[" * 100_000), "chat completion"),
         (Reply({"choices": []}), "chat completion"),
         (Reply({"choices": [{"message": {"content": None, "refusal": "No."}}]}), "chat completion"),
+        (Reply({"choices": [{"message": {"content": "{}"}}], "usage": {"prompt_tokens": 4096}}), "cut the prompt"),
         (Reply(itertools.repeat(b"la " * 10_000)), "more than 1,048,576 bytes"),
     ],
 )

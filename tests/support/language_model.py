@@ -11,13 +11,19 @@ def completion(content):
 
 
 def labels(acts=(), *marks, english=True):
-    """`acts` maps each kind to its words, with "?" after a kind that is not sure. A mark is (label, words, value)."""
+    """`acts` maps each kind to its words, with "?" after a kind that is not sure.
+
+    A mark is (label, words, value), and then any traits.
+    """
     return {
         "english": english,
         "acts": [
             {"words": words, "kind": kind.strip("?"), "sure": "?" not in kind} for kind, words in dict(acts).items()
         ],
-        "marks": [{"before": "", "words": words, "label": label, "value": value} for label, words, value in marks],
+        "marks": [
+            {"before": "", "words": words, "label": label, "traits": traits, "value": value}
+            for label, words, value, *traits in marks
+        ],
     }
 
 

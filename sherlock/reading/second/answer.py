@@ -7,11 +7,11 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError
 from sherlock.errors import SherlockError
 from sherlock.reading.acts import Kind
 from sherlock.reading.history import MOST_QUOTES
-from sherlock.reading.judgement import Label
+from sherlock.reading.judgement import Label, Trait
 from sherlock.reading.labelled import TimeLabel
 from sherlock.reading.result import Intent
 
-MOST_ACTS, MOST_MARKS = 12, 40
+MOST_ACTS, MOST_MARKS, MOST_TRAITS = 12, 40, 2
 
 
 class BadAnswer(SherlockError):
@@ -32,6 +32,7 @@ class SaidMark(_Closed):
     before: str
     words: str
     label: Literal[TimeLabel, Label]
+    traits: list[Trait] = Field(max_length=MOST_TRAITS)
     value: str
 
 

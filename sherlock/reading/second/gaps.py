@@ -8,15 +8,20 @@ from typing import Any
 
 from sherlock.errors import InputError
 from sherlock.message import zone_named
+from sherlock.reading.acts import Kind
 from sherlock.reading.compose.lengths import LONGEST_MEETING, LONGEST_SLOT
-from sherlock.reading.judgement import Judgement
+from sherlock.reading.compose.resolving.overlaps import beside_starts
+from sherlock.reading.judgement import Judgement, Mark
 from sherlock.reading.labelled import SpanLabel
 from sherlock.reading.result import Doubt, Evidence, Role
+from sherlock.reading.second.agreement import agreed
 from sherlock.reading.second.labels import Labelled
 from sherlock.reading.second.stated import Stated
 from sherlock.reading.times import Times
 from sherlock.windows import Windows, intersect, lasting, stretches, subtract, union
 
+# The model can't state what recurs, and one more day ruled out would here be blocked or cancelled.
+_UNCHECKED: tuple[Kind, ...] = ("rule", "unrule", "block", "once")
 _RULES = {
     "daily": "FREQ=DAILY",
     "weekly": "FREQ=WEEKLY",
@@ -26,20 +31,29 @@ _RULES = {
 
 
 def filled(labels: Labelled, judgement: Judgement, stated: Sequence[Stated], times: Times) -> Times:
-    """`times` itself, for English mail in which composition placed all the marked words without a doubt."""
-    times = _with_terms(times, labels)
-    unplaced = [one for one in stated if not labels.english or _is_unplaced(one, times.doubts)]
+    """Composition's times with the words that it couldn't place, and then only as far as the model agrees."""
+    composed, times, books = times, _with_terms(times, labels), bool(labels.message.conversation)
+    new_zone = (times.sender_zone, times.their_zones) != (composed.sender_zone, composed.their_zones)
+    unplaced = [one for one in stated if not labels.english or _is_unplaced(one, times.doubts, new_zone=new_zone)]
     if unplaced:
         settled = [one if one in unplaced else _by_grammar(one, times, unplaced) for one in stated]
-        times = _with_windows(times, settled, judgement, bool(labels.message.conversation))
+        times = _with_windows(times, settled, judgement, books)
     timeless = not any(span.label in ("available", "unavailable", "tentative", "fallback") for span in labels.spans)
     if not labels.english and timeless:
         return replace(times, doubts=tuple(doubt for doubt in times.doubts if doubt.kind != "language"))
-    return replace(times, doubts=tuple(d for d in times.doubts if not any(_settles(one, d) for one in unplaced)))
+    times = replace(times, doubts=tuple(d for d in times.doubts if not any(_settles(one, d) for one in unplaced)))
+    if not stated or times.rrule or judgement.does(*_UNCHECKED):
+        return times
+    return agreed(times, _with_windows(times, stated, judgement, books))
 
 
-def _is_unplaced(one: Stated, doubts: Sequence[Doubt]) -> bool:
-    """Whether the grammar knows less than half of the words, as of "Tuesday of Holy Week", or they are in doubt."""
+def _is_unplaced(one: Stated, doubts: Sequence[Doubt], *, new_zone: bool) -> bool:
+    """Whether the grammar knows less than half of the words, as of "Tuesday of Holy Week", or they are in doubt.
+
+    With a `new_zone`, which only the model could name, so are the times that are told on another clock.
+    """
+    if new_zone and "abroad" in one.span.traits:
+        return True
     return 2 * sum(map(len, set(one.known))) < len(one.words) or any(_quotes(doubt, one) for doubt in doubts)
 
 
@@ -74,7 +88,7 @@ def _with_windows(times: Times, stated: Sequence[Stated], judgement: Judgement, 
         offered = (replace(offered[0], exact=True),)
     offered = lasting(offered, times.minutes) if times.minutes else offered
     starts = [window for window in offered if window.exact]
-    refused = windows("unavailable", subtract(times.unavailable, starts))
+    refused = beside_starts(windows("unavailable", subtract(times.unavailable, starts)), starts)
     available = subtract(offered, refused)
     firm = (one.windows for one in stated if one.role == "available" and one.span.label != "tentative")
     evidence = (Evidence(one.words, one.role, one.windows) for one in stated if one.windows)
@@ -105,11 +119,13 @@ def _with_terms(times: Times, labels: Labelled) -> Times:
         return next((labels.values[span] for span in labels.spans if span.label == label), "")
 
     minutes = int(length) if (length := value("length")).isdecimal() and len(length) < 5 else 0
+    marked = (span for span in labels.spans if span.label == "their_zone")
+    theirs = ((Mark(span.start, span.end, "their_zone"), _zone(labels.values[span])) for span in marked)
     said: dict[str, Any] = {
         "minutes": minutes if minutes <= LONGEST_MEETING else 0,
         "rrule": "repeat" in labels.acts and _RULES.get(value("rhythm")),
         "sender_zone": _zone(value("zone")),
-        "their_zone": _zone(value("their_zone")),
+        "their_zones": tuple((mark, zone) for mark, zone in theirs if zone),
     }
     return replace(times, **{k: v for k, v in said.items() if v and not (labels.english and getattr(times, k))})
 

@@ -3,12 +3,13 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from typing import get_args
 
 from sherlock.message import Message
 from sherlock.reading.acts import Kind
 from sherlock.reading.compose.language import is_english
 from sherlock.reading.judgement import Judgement
-from sherlock.reading.labelled import Span, judgement_of
+from sherlock.reading.labelled import Span, TimeLabel, judgement_of
 from sherlock.reading.result import Intent
 from sherlock.reading.second.answer import BadAnswer, Labels, SaidMark
 
@@ -62,7 +63,8 @@ def _span(text: str, mark: SaidMark, marked: Sequence[Span]) -> Span:
         free = not any(span.start < end and start < span.end for span in marked)
         return follows, free, not marked or start >= marked[-1].end
 
-    return Span(*max(_quoted(text, mark.words), key=fit), mark.label)
+    traits = tuple(mark.traits) if mark.label in get_args(TimeLabel) else ()
+    return Span(*max(_quoted(text, mark.words), key=fit), mark.label, traits)
 
 
 def _quoted(text: str, words: str) -> list[tuple[int, int]]:
