@@ -87,7 +87,7 @@ def _with_windows(times: Times, stated: Sequence[Stated], judgement: Judgement, 
     if "available" in roles and (minutes := _set_length(offered, times, judgement)) and books:
         offered = (replace(offered[0], exact=True),)
     offered = lasting(offered, times.minutes) if times.minutes else offered
-    starts = [window for window in offered if window.exact]
+    starts = tuple(window for window in offered if window.exact)
     refused = beside_starts(windows("unavailable", subtract(times.unavailable, starts)), starts)
     available = subtract(offered, refused)
     firm = (one.windows for one in stated if one.role == "available" and one.span.label != "tentative")
