@@ -191,6 +191,8 @@ class Calendar:
 
     def _period(self, node: t.Period) -> Days:
         base = self.today
+        if node.otherwise and not self.anchor:
+            return unit_around(base, node.unit, node.otherwise)
         if node.anchored and (self.anchor or not node.offset or node.unit == "day"):
             anchor = self._anchor()
             if not node.offset and anchor.unit == node.unit:
@@ -256,7 +258,8 @@ class Calendar:
         point = self.run(node.point, frame)
         if node.opens:
             return self.onwards(point.end if node.relation == "after" else point.start)
-        to_the_end = isinstance(node.point, t.Part) and node.point.share == "late" and point.end.day == 1
+        late = isinstance(node.point, t.Part) and node.point.share == "late"
+        to_the_end = late and (point.end.day == 1 or node.relation == "until")
         end = point.end if node.relation in ("through", "by") or to_the_end else point.start
         return Days(min(self.today, end - DAY), end)
 

@@ -36,7 +36,14 @@ RULES = (
     Rule("zone", "IANA name", "PLACE / {PLACE}", lambda city: Zone(city.replace("_", " "))),
     Rule("zone", "someone's time", "{my|our|your|their|his|her} local? time|timezone|end zone?", _named),
     Rule("zone", "on my end", "on {my|our|your|their|his|her} own? end|side|clock", _named),
-    Rule("zone", "4 yours", "{yours|mine}", lambda whose: Zone("my" if whose == "mine" else "your"), _follows_a_zone),
+    Rule(
+        "zone",
+        "4 yours",
+        "{yours|mine|hers|theirs}",
+        lambda whose: Zone(whose.replace("mine", "my").removesuffix("s")),
+        _follows_a_zone,
+    ),
     Rule("zone", "here in Stuttgart", "here|there in {PLACE} {PLACE}?", _named),
+    Rule("zone", "hour of Paris", "hour of {PLACE} {PLACE}?", _named),
     Rule("zone", "local time", "{local} time?", _named),
 )
