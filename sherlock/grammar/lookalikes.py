@@ -41,7 +41,7 @@ _FOLLOWERS = words(
     his perhaps always plus daily weekdays most stands clashes fits makes same are were
     isnt wont doesnt cant w possible convenient easier ideal otherwise about regarding yours mine
     inclusive included meeting call slot lesson appointment session rather has have had be been
-    just must around"""
+    just must around during regardless"""
 )
 _OWN_STATE = words("' am are can could have should will")
 _SUSPECTS = words("may march sat sun wed mar jan april june august tu time a p m here there")

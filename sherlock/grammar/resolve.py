@@ -221,8 +221,9 @@ class _Resolver:
         now, length = self.now, timedelta(minutes=self.context.minutes)
         match node:
             case t.Offset(span, sign, base):
-                shift = timedelta(minutes=sign * (span.minutes or 0))
                 windows = self.windows(base, zone, frame)
+                past = windows[0].start.minute if node.from_hour and windows else 0
+                shift = timedelta(minutes=sign * (span.minutes or 0) - past)
                 return [replace(w, start=w.start + shift, end=w.end + shift).in_zone(self.home) for w in windows]
             case t.Stretch(span, sign):
                 other = fixed(now + timedelta(minutes=sign * (span.minutes or 0)), self.home)

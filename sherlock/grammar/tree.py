@@ -132,11 +132,12 @@ class Duration(Node):
 
 @dataclass(frozen=True)
 class Offset(Node):
-    """The time that lies `length` after (`sign` 1) or before (-1) `base`."""
+    """The time that lies `length` after (`sign` 1) or before (-1) `base`, or from the start of its hour."""
 
     length: Duration
     sign: int
     base: Node
+    from_hour: bool = field(default=False, repr=False)
 
 
 @dataclass(frozen=True)

@@ -27,7 +27,7 @@ _THOSE = r"(?:them|em|the above|(?:those|these|the|your)(?: two| three| [23])?)"
 _MANY = "(?:times|dates|days|slots|options|suggestions|proposals|propositions|alternatives|timings|ones)"
 _PARTS = {"option": _OPTION, "noun": _NOUN, "those": _THOSE, "many": _MANY, "one": "(?:one|option|slot)"}
 _PARTS["among"] = f"(?: (?:of|among) {_THOSE}(?:(?: new| proposed| offered| suggested)? {_MANY})?)?"
-_PARTS["whichever"] = "wh(?:ich|at)ever{noun}{among}(?: is|['’]s| comes) ".format_map(_PARTS)
+_PARTS["whichever"] = "wh(?:ich|at)ever{noun}{among}(?: is|['’]s| comes| falls) ".format_map(_PARTS)
 _PARTS["it"] = r"(?: (?:it|that|this|those)(?: one)?|(?! \w)|(?= (?:is|works|suits|would|please|then)\b))"
 _PATTERN = re.compile(
     r"""(?<![\w#$£€@/:'’])(?<!\d[.-])(?:
@@ -51,9 +51,11 @@ _PATTERN = re.compile(
     | {option}s\ (?P<since>[1-4])(?:\ ?[-–]\ ?|\ (?:to|through|thru)\ )(?P<until>[2-5])
     | (?:the\ )?(?P<edge>first|last)\ (?P<count>two|2){noun}{among}
     | (?:the\ )?(?P<penultimate>penultimate|(?:second|2nd|next)[ -](?:to[ -])?last|last\ but\ one){noun}
-    | (?:{whichever})?(?:the\ (?:one\ (?:in\ (?:the\ )?)?)?)?(?:(?P<middle>middle|(?<=one\ in\ )between)
-        |(?P<earliest>earl(?:y(?=\ one)|ier|iest)|as\ early\ as\ possible|(?:soon|near)(?:er|est)|closest)
-        |(?P<latest>late(?=\ one)|later|latest|as\ late\ as\ possible|f[au]rthest)){noun}{among}
+    | (?:{whichever})?(?:the\ (?:one\ (?:in\ (?:the\ )?|that['’]s\ )?)?)?(?:(?P<middle>middle|(?<=one\ in\ )between)
+        |(?P<earliest>earl(?:y(?=\ one)|ier|iest)|as\ early\ as\ possible|soon(?:er|est)
+            |(?:near(?:er|est)|closest)(?!\ (?:to|the)\b))
+        |(?P<latest>late(?=\ one)|later|latest|as\ late\ as\ possible|f[au]rthest|f[au]rther(?=\ (?:off|out|away))
+            |most\ distant)){noun}{among}
     | (?:{whichever})?(?:the\ (?:one\ at\ the\ |very\ )?|your\ )?(?<!twenty[ -])(?<!thirty[ -])
         (?P<place>first|1st|former|top|second|2nd|third|3rd|fourth|4th|fifth|5th|last|latter|final|bottom)
         (?!\ (?:full|week|month)\b|\ (?:choice|preference)\ ?:){noun}{among}

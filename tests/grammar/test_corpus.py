@@ -41,7 +41,7 @@ CORPUS = {
     "03-16/03-17": "two weeks today|16.03|the whole of the 16th",
     "03-11 15:00": "Thursday 11, 15:00|the eleventh at three",
     "03-05 14:00": "Friday 14 hrs",
-    "03-22/03-27": "the last full week of March|the week of the twenty second|wk of 3/22",
+    "03-22/03-27": "the last full week of March|the week of the twenty second|wk of 3/22|Holy Week",
     "03-10/03-18": "10 to 17 March",
     "03-10 11:00": "Wednesday 10.03 at 11:00|10.03 at 11:00|10 March 11 Uhr|10 March 11 o clock",
     "03-02 09:15/03-10": "until Tuesday 9 included|till 9.03 inclusive|until Tuesday 9.03 at the latest",

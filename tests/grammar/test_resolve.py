@@ -61,6 +61,11 @@ def test_pointing_back(phrase, meaning):
     assert shown(resolved(phrase, anchor=resolved("Thursday at 2").windows).windows) == meaning
 
 
+@pytest.mark.parametrize(("phrase", "meaning"), [("half past", "03-04 14:30"), ("ten past", "03-04 14:10")])
+def test_minutes_alone_count_from_the_hour_named_before(phrase, meaning):
+    assert shown(resolved(phrase, anchor=resolved("Thursday at 2:15").windows).windows) == meaning
+
+
 @pytest.mark.parametrize(
     ("phrases", "meaning"),
     [

@@ -28,6 +28,8 @@ from sherlock.reading.references import references
         ("All the dates clash.", "All the dates", "all", ()),
         ("The two others clash.", "The two others", "others", ()),
         ("Options 1 through 3 are out.", "Options 1 through 3", "places", (0, 1, 2)),
+        ("The one that's further off.", "The one that's further", "latest", ()),
+        ("Whichever date falls latest.", "Whichever date falls latest", "latest", ()),
         ("Candidate 2: OK", "Candidate 2", "places", (1,)),
         ("Two of your three collide.", "Two of your three", "that", ()),
         ("I'm on call for two of these.", "two of these", "that", ()),
@@ -45,7 +47,7 @@ def test_a_phrase_is_one_reference(text, words, scope, places):
     assert [(found.text, found.scope, found.places) for found in references(text)] == [(words, scope, places)]
 
 
-@pytest.mark.parametrize("text", ["1st choice: Friday", "The week of the twenty second."])
+@pytest.mark.parametrize("text", ["1st choice: Friday", "The week of the twenty second.", "It is closest to Friday."])
 def test_a_label_or_a_date_is_no_option(text):
     assert references(text) == []
 

@@ -164,7 +164,7 @@ RULES = (
     Rule(
         "same_time",
         "same time",
-        "the|that? exact? same time|times|timing|timings|hour|hours|slot",
+        "the|that? exact? same|identical time|times|timing|timings|hour|hours|slot",
         lambda: Point("same time"),
     ),
     Rule("same_time", "time unchanged", "time|timing|hour|hours unchanged", lambda: Point("same time")),

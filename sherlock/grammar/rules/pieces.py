@@ -36,6 +36,7 @@ _COMES_EARLY |= words("finish finishing finishes close closing closes open start
 _VISITS = words("come coming came stop stopping stopped drop dropping dropped swing swinging pop popping")
 _AVOIDS = words("keep stay steer shy keeping staying")
 _GOES_THROUGH = words("run walk talk go read think work")
+_BEFORE_A_VERB = words("to ll 's we us can could will should and")
 _NOON_EVENTS = words("conference meeting lecture class mass prayer prayers rounds")
 _CLAUSE_VERBS = words("is was works doesn isn")
 _INCLUSIVE = ",|(? inclusive|included|inclusively|incl )?"
@@ -63,7 +64,7 @@ def _is_bound(tokens: Tokens, start: int, end: int) -> bool:
     if tokens.key(start) in ("starting", "beginning", "commencing") and tokens.key(after) == "or":
         return tokens.word(after + 1) in ("so", "later", "after")  # "Starting March 11 or 12" is a choice of days.
     verb = tokens.word(start - 1 - (tokens.word(start - 1) in ("it", "this", "that", "them", "things")))
-    goes = verb in _GOES_THROUGH and not (verb == "work" and tokens.word(start - 2) in ("off", "of", "from", "at"))
+    goes = verb in _GOES_THROUGH and (tokens.word(start - 1) != "work" or tokens.word(start - 2) in _BEFORE_A_VERB)
     if tokens.key(start) == "through" and (goes or not tokens.gap(start)):
         return tokens.word(start - 1) in ("(", "") or (verb == "run" and tokens.key(end - 1) in ORDINAL_DIGITS)
     if tokens.key(end - 1) == "noon" and tokens.word(end) in _NOON_EVENTS:
@@ -403,6 +404,7 @@ RULES = (
     Rule("piece", "in two weeks", "in <duration> '|'s? time?", lambda length: Offset(length, 1, _NOW)),
     Rule("piece", "two weeks out", "<duration> out", _weeks_out, stops),
     Rule("piece", "Paddy's week", "st|saint? .? patrick|paddy 's week", lambda: Around("week", _ST_PATRICK)),
+    Rule("piece", "Holy Week", "holy week", lambda: Around("week", Named("holiday", "good friday"))),
     Rule("piece", "within two weeks", "within <duration>", lambda length: Stretch(length, 1)),
     Rule("piece", "within Friday", "within <day>", _by),
     Rule("piece", "within the hour", "within the hour", lambda: Stretch(Duration(1, "hour"), 1)),

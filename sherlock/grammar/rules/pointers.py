@@ -132,6 +132,15 @@ def _is_gap(tokens: Tokens, start: int, end: int) -> bool:
     return stops(tokens, start, end) or tokens.word(end) in ("that", "to", "at", "will", "could", "then")
 
 
+def _past_that_hour(minutes: int) -> Offset:
+    named = combine(Period("day", anchored=True), Point("same time"))
+    return Offset(Duration(minutes, "minute"), 1, named, from_hour=True)
+
+
+def _names_no_hour(tokens: Tokens, start: int, end: int) -> bool:
+    return stops(tokens, start, end) or tokens.word(end) in ("instead", "be", "suit", "work")
+
+
 def _between() -> Range:
     return Range(_THEN, _THEN)
 
@@ -146,6 +155,9 @@ RULES = (
     Rule("piece", "but next", "the? next", lambda: Offset(Duration(7, "day"), 1, _THEN), _lacks_weekday),
     Rule("piece", "the day or week right after", "the {day|week} <side> that|it?", _beside, _is_beside),
     Rule("piece", "day after", "day after", lambda: Period("day", 1, anchored=True, otherwise=2), ends_at_after),
+    Rule("piece", "half past, of that hour", "a? <minute_mark> past", _past_that_hour, _names_no_hour),
+    Rule("minute_mark", "half or quarter", "{half|quarter}", lambda share: 30 if share == "half" else 15),
+    Rule("minute_mark", "round minutes", "<number>", lambda n: n if n in (5, 10, 15, 20, 25) else None),
     Rule("piece", "that next week", "that next week", lambda: _beside("week", "after"), _is_demonstrative),
     Rule("piece", "then the next week", "the whole|entire? next week", lambda: _beside("week", "after"), _goes_on),
     Rule("piece", "the week before", "the preceding|previous {day|week}", lambda unit: _beside(unit, "before")),

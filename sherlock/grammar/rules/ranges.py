@@ -41,6 +41,7 @@ _BEFORE_A_DATE = words("on from until to by before after between and or - , : â€
 _BEFORE_A_DATE |= {"about", "for", "maybe", "not", "only", "except", "through", "commencing", "w/c", *WEEKDAYS}
 _BEFORE_A_DATE |= words("confirm since start starting")
 _AFTER_A_DATE = words("works suits is would or and - ? inclusive please")
+_DAY_NAMES = {*WEEKDAYS, *(day + "s" for day in WEEKDAYS), "today", "tomorrow"}
 _TITLES = words("mr mrs ms dr prof")
 _LONGEST_OBJECT = 14  # tokens between a verb of moving and the time that it moves
 _TO = "to|-|until|through|~"
@@ -70,7 +71,8 @@ def _is_hours(tokens: Tokens, start: int, end: int) -> bool:
     if tokens.key(end) in MONTHS and tokens.key(end - 1) in DIGITS and tokens.word(end + 1)[:1] not in set("123456789"):
         return False
     led = tokens.word(start) in ("from", "between") or tokens.word(start - 1) == "at"
-    led |= tokens.key(start - 1 - (tokens.key(start - 1) in (":", ","))) in (*WEEKDAYS, "today", "tomorrow")
+    led |= tokens.key(start - 1 - (tokens.key(start - 1) in (":", ","))) in _DAY_NAMES
+    led |= tokens.key(start) in ("#:#", "noon") and tokens.key(start + 1) != "-"
     if tokens.key(end - 1) in ("#:#", "#.#"):
         return tokens.key(end) not in ("hours", "minutes") and _is_range(tokens, start, end)
     bare = tokens.key(end - 1) in NUMERIC
