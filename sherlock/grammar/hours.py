@@ -136,7 +136,8 @@ class Dial:
         if isinstance(end, t.Clock) and not end.settled:
             first = self.read(start, setting)[0].start
             last = min(m for minute in _readings(end) for m in (minute, minute + MIDNIGHT, minute + 2880) if m > first)
-            return Hours(first, last)
+            shift = open_start and first < 19 * 60 and last > MIDNIGHT  # "6 till 2" is an early shift.
+            return Hours(first - NOON, last - NOON) if shift else Hours(first, last)
         closing = self.read(end, setting)[0]
         last = closing.start if end == t.DayPart("lunch") else closing.end
         if open_start and isinstance(start, t.Clock):

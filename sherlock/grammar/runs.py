@@ -201,7 +201,9 @@ def _stands_apart(tokens: Tokens, last: Match, link: list[str], piece: Match) ->
     counted = _is_bare(last.value) and isinstance(piece.value, t.Bound) and tokens.key(last.start) != "at"
     closed = isinstance(last.value, t.Bound) and not last.value.opens and points_back(piece.value)
     new_topic = isinstance(piece.value, t.Part) and piece.value.share == "rest"
-    return counted or ";" in link or ("," in link and (any_week or closed or new_topic))
+    return (
+        counted or ";" in link or ("," in link and (any_week or closed)) or (new_topic and not _PAUSES.isdisjoint(link))
+    )
 
 
 def _is_bare(node: t.Node) -> bool:

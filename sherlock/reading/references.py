@@ -64,7 +64,8 @@ _PATTERN = re.compile(
     | (?P<that>(?:that|this)\ {one}|(?:one|two|[12])\ of\ (?:them|those|these|(?:the|your)\ three))
     | (?P<bare>[1-5①-⑤]|one|two|three|(?-i:[BC])|(?-i:A)(?!\ \w)|[abc](?=\))
         |^[abc](?=\W{{0,9}}$|\ (?:please|pls|works|or))|(?<=\b[ab]\ or\ )[bc])
-    | (?:^|(?<=[.!?]\ )|(?<=\bit\ )|(?<=\bthe\ )|(?<=\bthat\ )|(?<=\bwith\ )|(?<=\bstill\ ))(?P<hour>[6-9]|1[0-2])
+    | (?:^|(?<=[.!?]\ )|(?<=\bit\ )|(?<=\bthe\ )|(?<=\bthat\ )|(?<=\bwith\ )|(?<=\bstill\ )
+        |(?<=\bwould\ )|(?<=\bdoes\ ))(?P<hour>[6-9]|1[0-2])
     )(?![\w%]|[:./]\d|\ ?[ap]\.?m\b)""".format_map({name: part.replace(" ", r"\ ") for name, part in _PARTS.items()}),
     re.I | re.X | re.M,
 )

@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 
 from sherlock.grammar.engine import Rule
-from sherlock.grammar.lexicon import DIGITS, NUMBERS, ORDINAL_DIGITS, words
+from sherlock.grammar.lexicon import DIGITS, MONTHS, NUMBERS, ORDINAL_DIGITS, words
 from sherlock.grammar.lookalikes import counts_nothing, is_odd_time
 from sherlock.grammar.tokens import Tokens
 from sherlock.grammar.tree import AnyOf, Clock, DayPart, Point
@@ -103,7 +103,8 @@ def half_day(meridiem: str) -> DayPart:
 
 
 def _means_roughly(tokens: Tokens, start: int, end: int) -> bool:
-    return tokens.word(start - 1) not in ("how", "what", "talk", "think", "thinking")
+    dates = tokens.word(end) in ("-", "to") and tokens.word(end + 2) in MONTHS  # "I'm around 15-19 March"
+    return not dates and tokens.word(start - 1) not in ("how", "what", "talk", "think", "thinking")
 
 
 def _after_for(tokens: Tokens, start: int, end: int) -> bool:

@@ -1,5 +1,6 @@
 """Bounds, and the pieces that an expression in mail is joined from."""
 
+from dataclasses import replace
 from functools import partial
 
 from sherlock.grammar.engine import Rule
@@ -25,6 +26,7 @@ from sherlock.grammar.tree import (
     Point,
     Stretch,
     Weekday,
+    Zone,
     combine,
     parts_of,
 )
@@ -138,11 +140,15 @@ def _stands_alone(tokens: Tokens, start: int, end: int) -> bool:
 
 def is_a_week(tokens: Tokens, start: int, end: int) -> bool:
     """Whether a week was spoken of shortly before."""
-    return "week" in tokens.words[max(start - 30, 0) : start]
+    return "week" in tokens.keys[max(start - 30, 0) : start]
 
 
 def _follows_a_week(tokens: Tokens, start: int, end: int) -> bool:
     return is_a_week(tokens, start, end) and stops(tokens, start, end)
+
+
+def _on_their_clock(hour: Clock, whose: str) -> Node:
+    return combine(replace(hour, bare=False), Zone(whose))
 
 
 def _is_spanned(tokens: Tokens, start: int, end: int) -> bool:
@@ -347,6 +353,7 @@ RULES = (
     Rule("piece", "bare minutes", "{15|20|25|30|45|60|90}", lambda n: Duration(int(n), "minute"), _is_minutes),
     Rule("piece", "at a bare time", "at say|like? <time>", guard=counts_nothing),
     Rule("piece", "hour 11:00", "hour|h <time>", guard=_follows_a_date),
+    Rule("piece", "4 her time", "<bare_clock> {my|our|your|their|his|her} time", _on_their_clock),
     Rule("piece", "bare time", "<time>", guard=ends_freely),
     Rule("piece", "starting at", "starting|beginning|commencing at <time>", guard=counts_nothing),
     Rule("piece", "span", "<span>"),
