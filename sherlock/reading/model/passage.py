@@ -28,6 +28,7 @@ OPENER, REPLY = "mail", "reply"  # the states of mail that is read with no conve
 NAME = "Sherlock"  # what the network knows the assistant as
 
 _PLAIN = str.maketrans("’‘“”–—‑−", "''\"\"----")
+_VERDICTS = str.maketrans(dict.fromkeys("✅✔✓☑👍👌", "yes") | dict.fromkeys("❌✖✗✘🚫👎", "no") | {"\ufe0f": ""})
 _WORD = re.compile(r"\S{1,200}")
 _CUE = re.compile(
     r"\b(?:meet|mtg|cancel|resched|postpon|get together|conference call|"
@@ -178,9 +179,13 @@ def _renamed(word: str, name: str) -> str:
 
 
 def _tidy(word: str) -> str:
-    """Shortens links, addresses, phone numbers and rules, which cost many tokens and say little."""
+    """Shortens links, addresses, phone numbers and rules, which cost many tokens and say little.
+
+    Ticks and crosses, which the vocabulary lacks, become words.
+    """
     if word.isalpha():
         return word[:LONGEST_WORD]
+    word = word.translate(_VERDICTS)
     if link := _LINK.search(word):
         return f"link {link[1][:LONGEST_WORD]}"
     return _CLUTTER.sub(lambda match: match.lastgroup or match[3], word)[: 2 * LONGEST_WORD]

@@ -72,3 +72,7 @@ def test_mail_that_is_quoted_to_the_assistant_is_read_whole():
     text = "Hello. " + "We have much to tell you. " * 20 + "Friday?"
     (passage,) = passages(Message(text, datetime(2027, 3, 2), "UTC", quoted=True), OPENER, extract(text))
     assert passage.text.endswith(text)
+
+
+def test_ticks_and_crosses_become_words():
+    assert cut("✅ Monday ❌ Tuesday ✔️ Friday")[0].text == "mail | yes Monday no Tuesday yes Friday"
