@@ -12,7 +12,7 @@ from sherlock.reading.model.features import TAGS, Chances, Tokens, batch
 from sherlock.reading.model.network import Logits, Network
 
 SHADE_WEIGHT, INTENT_WEIGHT, TAG_WEIGHT = 0.7, 0.6, 0.5
-EARLY_WEIGHT = 0.3  # of each exit but the last
+EARLY_WEIGHT = 0.3  # of each exit but the last, for turns. Other mail is read in bulk, so its exits count in full.
 
 
 def losses(network: Network, targets: Sequence[Chances], texts: Sequence[Tokens]) -> tuple[Tensor, Tensor]:
@@ -26,7 +26,8 @@ def losses(network: Network, targets: Sequence[Chances], texts: Sequence[Tokens]
     arrays = np.concatenate(roles), np.concatenate(shades), np.stack(intent), np.stack(acts), tags
     wanted = Logits._make([*(torch.from_numpy(array).to(device) for array in arrays), ids])
     *early, last = (_loss(logits, wanted, places[:, 0]) for logits in network(ids, kinds, places, early=True))
-    return last + EARLY_WEIGHT * sum(early), last
+    weight = torch.tensor([EARLY_WEIGHT if tokens.passage.turn else 1.0 for tokens in texts], device=device)
+    return last + weight * sum(early), last
 
 
 def _loss(logits: Logits, wanted: Logits, rows: Tensor) -> Tensor:
