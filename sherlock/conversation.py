@@ -30,7 +30,7 @@ class Conversation:
     has a subject of its own, and `lost` if no record is left of the letter that it answers. `suggested` are the
     exact times that the writer gave last, if nobody has spoken of times since. `refused` is what whoever spoke last
     ruled out, if they offered nothing. A `stranger` is neither a user nor on a meeting, and is read only to ask a user
-    about them.
+    about them. A writer who is not `zoned` is only assumed to be in the message's zone.
     """
 
     writer: Writer
@@ -48,3 +48,4 @@ class Conversation:
     suggested: Windows = ()
     refused: Windows = ()
     stranger: bool = False
+    zoned: bool = True

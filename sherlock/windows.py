@@ -147,6 +147,13 @@ def lasting(windows: Iterable[Window], minutes: int | None) -> Windows:
     return union(replace(w, end=w.start + length) if w.exact else w for w in windows)
 
 
+def with_room(unavailable: Windows, meetings: Windows) -> Windows:
+    """What is ruled out. A start that is excepted from it ("away all week, but Friday at 2") lasts its whole window."""
+    gaps = {one.end for one, other in pairwise(unavailable) if not other.exact}
+    excepted = [window for window in meetings if window.exact and window.start in gaps]
+    return subtract(unavailable, excepted) if excepted else unavailable
+
+
 def offers(windows: Iterable[Window], start: datetime, end: datetime) -> bool:
     """Whether a meeting from `start` to `end` begins at an exact window or fits inside the ranges."""
     meeting = Window(start, end)

@@ -20,7 +20,7 @@ def read_again(message: Message, reading: Reading, conversation: Conversation) -
     own = Acts(act for act in reading.acts if not act.quoted)
     message = replace(isolate(message), conversation=conversation, earlier=(), answers=())
     spans = [
-        Span(entity.start, entity.end, "length" if entity.role == "duration" else entity.role)
+        Span(entity.start, entity.end, "length" if entity.role == "duration" else entity.role, entity.traits)
         for entity in reading.entities
         if entity.role != "irrelevant"
     ]

@@ -12,6 +12,7 @@ from sherlock.reading.interpret import acts_of
 from sherlock.reading.judgement import Judged, Judgement, Label, Pick
 from sherlock.reading.naming import naming_of
 from sherlock.reading.result import Doubt, Reading
+from sherlock.reading.rivals import rivals
 from sherlock.reading.times import Times
 
 MEAL_MINUTES = {"lunch": 60, "dinner": 90}
@@ -42,6 +43,7 @@ def assemble(
     if message.conversation and account.acts:
         message = replace(message, conversation=history.informed(message.conversation, account.acts))
     times = _composed(message, judgement, judge)
+    others = rivals(judgement, times, lambda other: _composed(message, other, judge)) if message.arranges else ()
     times = fill(times) if fill else times
     if _picks_blindly(message, judgement):
         times = replace(times, available=(), unavailable=(), evidence=(), doubts=(_LOST,))
@@ -71,6 +73,7 @@ def assemble(
             [confidence.certainty(message, judgement, times), *(quote.certainty for quote in account.quotes)]
         ),
         naming=naming_of(*([message.text[m.start : m.end] for m in judgement.marked(label)] for label in _NAMING)),
+        rivals=(*others, *(rival for quote in account.quotes for rival in quote.rivals)),
     )
 
 

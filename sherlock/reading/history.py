@@ -68,7 +68,8 @@ def account(message: Message, read: Read) -> Account:
         available = _firm(reading, acts)
         doubts = _doubts(reading) or (() if reading.available else doubts)
         named = available if names_its_days(available) else ()
-        if named and author in offered and not subtract(named, refused[author]) and not named[0].exact:
+        relents = named and author in offered and not subtract(named, refused[author]) and not named[0].exact
+        if relents or (named and author in offered and "also" in acts):
             # "Wednesday is fine now" only takes back a refusal, so the rest of their offer stands.
             available = union(named, subtract(offered[author].available, reading.unavailable))
         refused[author] = union(lifted(refused.get(author, ()), named), reading.unavailable)

@@ -90,14 +90,15 @@ def _terms(message: Message, judgement: Judgement, times: Times) -> Iterator[Act
         sure, words = [*found, *((m.probability, text[m.start : m.end]) for m in judgement.marked("length")), (1, "")][
             0
         ]
-        yield Act("length", fmean([chance("length", 0.0), sure]), words, number=times.minutes)
+        asked = chance("length", 0.0) if words else max(chance("length", 0.0), chance("move", 0.0))
+        yield Act("length", fmean([asked, sure]), words, number=times.minutes)
     elif times.exact_minutes and not (message.conversation and message.conversation.writer == "guest"):
         yield Act("length", max(chance(kind, 0.0) for kind in ("book", "move", "length")), number=times.exact_minutes)
     if places := judgement.marked("place"):
         sure = fmean([chance("place", 0.0), max(mark.probability for mark in places)])
         yield Act("place", sure, place := _place(text, places), value=place)
     if times.rrule:
-        yield Act("repeat", chance("repeat", LIKELY), value=times.rrule)
+        yield Act("repeat", max(chance("repeat", 0.0), LIKELY), value=times.rrule)
 
 
 def _place(text: str, marks: Sequence[Mark]) -> str:
@@ -141,6 +142,8 @@ def _people(message: Message, judgement: Judgement, others: Sequence[Participant
         for mark in judgement.marked(*labels)
         for person, change in [(names.person_of(text, mark, others), "add" if mark.label == "who" else mark.label)]
     ]
+    own = [Participant(message.author)]  # A signature's name is nobody to invite.
+    found = [act for act in found if "@" in act.person or act.value != "add" or not names.named(act.person, own)]
     known = {other.email: other.name for other in others}
     for act in found:
         if act.person:

@@ -7,15 +7,22 @@ from typing import Literal
 from sherlock.grammar import Expression
 from sherlock.reading.acts import LIKELY, Kind
 from sherlock.reading.references import Reference
-from sherlock.reading.result import Intent, Role
+from sherlock.reading.result import Intent, Role, Trait
 
 Shade = Literal["plain", "tentative", "fallback"]
-# What a time's own words leave out: that free time begins or ends at it, or that it is told on another clock.
-Trait = Literal["opens", "closes", "abroad"]
 Label = Literal[
     "time", "length", "rhythm", "place", "zone", "their_zone",
     "add", "drop", "optional", "need", "aide", "sub", "for", "like", "who", "about", "count",
 ]  # fmt: skip
+
+
+@dataclass(frozen=True, slots=True)
+class Variant:
+    """Another role, or other traits, that a candidate may have."""
+
+    probability: float
+    role: Role
+    traits: tuple[Trait, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,6 +38,7 @@ class Judged:
     certainty: float = 1.0
     shade: Shade = "plain"
     traits: tuple[Trait, ...] = ()
+    variants: tuple[Variant, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)

@@ -8,9 +8,9 @@ from typing import Literal
 from sherlock.grammar import extract
 from sherlock.message import Message
 from sherlock.reading.acts import Kind
-from sherlock.reading.judgement import Judged, Judgement, Label, Mark, Pick, Shade, Trait
+from sherlock.reading.judgement import Judged, Judgement, Label, Mark, Pick, Shade
 from sherlock.reading.references import references
-from sherlock.reading.result import Intent, Role
+from sherlock.reading.result import Intent, Role, Trait
 
 TimeLabel = Literal["available", "unavailable", "tentative", "fallback", "previous"]
 SpanLabel = TimeLabel | Label

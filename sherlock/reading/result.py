@@ -12,6 +12,8 @@ from sherlock.windows import Window
 
 Role = Literal["irrelevant", "available", "unavailable", "duration", "previous"]
 Intent = Literal["none", "propose", "fix", "move", "cancel", "away"]
+# What a time's own words leave out: that free time begins or ends at it, or that it is told on another clock.
+Trait = Literal["opens", "closes", "abroad"]
 Assumption = Literal["zone", "meridiem", "day"]
 Source = Literal["text", "subject", "earlier"]
 ReadBy = Literal["built-in", "second"]
@@ -43,12 +45,13 @@ class Entity:
     person: str | None = None
     cue: tuple[int, int] | None = None
     scope: tuple[int, int] | None = None
+    traits: tuple[Trait, ...] = ()
 
     def to_json(self) -> dict[str, Any]:
-        """The JSON form; `person`, `cue` and `scope` appear only where set."""
+        """The JSON form; `person`, `cue`, `scope` and `traits` appear only where set."""
         data = {"start": self.start, "end": self.end, "text": self.text, "role": self.role}
         data |= {"score": round(self.score, 3), "timex": self.timex.to_json()}
-        data |= {name: list(span) for name, span in (("cue", self.cue), ("scope", self.scope)) if span}
+        data |= {name: list(given) for name in ("cue", "scope", "traits") if (given := getattr(self, name))}
         return data | ({"person": self.person} if self.person else {})
 
 
@@ -72,14 +75,29 @@ class Evidence:
 
 
 @dataclass(frozen=True, slots=True)
+class Rival:
+    """The times of a less likely reading."""
+
+    probability: float
+    available: tuple[Window, ...]
+    unavailable: tuple[Window, ...]
+
+    def to_json(self) -> dict[str, Any]:
+        """The JSON form."""
+        times = {"available": _dump(self.available), "unavailable": _dump(self.unavailable)}
+        return {"probability": round(self.probability, 3)} | times
+
+
+@dataclass(frozen=True, slots=True)
 class Reading:
     """What a message does: its `acts` and, as views of them, its intent and the times that it offers and rules out.
 
     `previous` is the old time of a moved or cancelled meeting. `rrule` is an RFC 5545 rule for a recurring one.
     `assumed` lists what the text left to a default. `sender_zone` is the IANA zone that the sender says they are
     in, or gives all their times in. `meal` is the one that the meeting is to be, such as "lunch".
-    `certainty` is the probability of the least certain decision behind it, and `reader` says whose those were.
-    `naming` has the words by which it names a meeting.
+    `certainty` says how sure the decisions behind it are, and `reader` says whose those were.
+    `naming` has the words by which it names a meeting. Mail in a conversation has `rivals` where it may mean
+    other times.
     """
 
     id: str
@@ -101,6 +119,7 @@ class Reading:
     certainty: float = 1.0
     reader: ReadBy = "built-in"
     naming: Naming = NAMELESS
+    rivals: tuple[Rival, ...] = ()
 
     @property
     def review_reasons(self) -> tuple[str, ...]:
@@ -134,6 +153,7 @@ class Reading:
             "certainty": round(self.certainty, 3),
             "reader": self.reader,
             "naming": {"people": list(self.naming.people), "topic": self.naming.topic},
+            "rivals": [rival.to_json() for rival in self.rivals],
         }
 
     @classmethod

@@ -66,6 +66,7 @@ def conversation_of(
         heard=tuple(meeting.heard),
         lost=in_reply_to is None,
         suggested=tuple(window.in_zone(zone) for window in own if window.exact),
+        zoned=bool(writer.timezone),
         refused=last.unavailable if last and not last.available else (),
     )
 

@@ -12,7 +12,7 @@ from pydantic import TypeAdapter
 from sherlock.mail.headers import Address, canonical
 from sherlock.reading import places
 from sherlock.reading.acts import Act
-from sherlock.reading.result import Evidence
+from sherlock.reading.result import Evidence, Rival
 from sherlock.windows import DEFAULT_MINUTES, Window, Windows
 
 Status = Literal["collecting", "proposed", "booked", "cancelled", "failed"]
@@ -55,7 +55,8 @@ class Statement:
 
     Its offer replaces the person's earlier one unless it `adds`, and `lifts` their earlier refusals where it
     covers them. `picks` are the starts that it agrees to. A `soft` one chooses among options and refuses nothing
-    else. If it is `private`, some participant didn't get the mail.
+    else. If it is `private`, some participant didn't get the mail. Only someone's last statement keeps its
+    mail's `rivals`.
     """
 
     message_id: str
@@ -68,6 +69,7 @@ class Statement:
     lifts: bool = True
     soft: bool = False
     private: bool = False
+    rivals: tuple[Rival, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -139,6 +141,7 @@ class Person:
     spoke: bool = False
     quiet: bool = False
     declined: bool = False
+    wavers: bool = False  # An organizer who has said maybe must agree to the time, however free they are.
     response: str | None = None
     calendar_response: str | None = None  # Their answer as the organizer's calendar last showed it.
     letters: int = 0

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from sherlock.mail.headers import Address
-from sherlock.reading.result import Doubt, Evidence
+from sherlock.reading.result import Doubt, Evidence, Rival
 from sherlock.scheduling.meeting import Parent
 
 
@@ -25,6 +25,7 @@ class Received:
     evidence: tuple[Evidence, ...] = ()
     doubts: tuple[Doubt, ...] = ()
     digests: tuple[str, ...] = ()
+    rivals: tuple[Rival, ...] = ()
 
     @property
     def private(self) -> bool:

@@ -40,4 +40,5 @@ def received(mail: Mail, read: ReadMail, assistant: Address, arrived: datetime) 
         read.reading.evidence,
         for_the_writer(read.reading.doubts),
         tuple(history.digest(message.text) for message in (*history.unheard(read.message), read.message)),
+        read.reading.rivals,
     )

@@ -149,6 +149,7 @@ def _explained(read):
         for a in reading.acts
     ]
     roles = [f"{entity.role[0]}:{entity.text}" for entity in reading.entities if entity.role != "irrelevant"]
+    roles += [f">{e.role[0]}:{e.text}" for e in reading.evidence if e.source == "earlier" and e.text]
     times = [
         f"{sign}{w.start:%a%d %H:%M}{'' if w.exact else f'-{w.end:%a%d %H:%M}'}"
         for sign, windows in (("+", reading.available), ("-", reading.unavailable))

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
+from datetime import timedelta
 from zoneinfo import ZoneInfo
 
 from sherlock.grammar import tree as t
@@ -16,20 +17,26 @@ from sherlock.reading.compose.resolving import Placed, Resolution
 from sherlock.reading.compose.resolving.overlaps import beside_starts
 from sherlock.reading.compose.setting import Setting
 from sherlock.reading.compose.trees import Clocked
+from sherlock.reading.judgement import Mark
 from sherlock.reading.result import Assumption, Evidence
 from sherlock.reading.times import Times
-from sherlock.windows import Windows, intersect, lasting, subtract, union
+from sherlock.windows import Windows, intersect, lasting, subtract, union, with_room
 
 ENGAGED = 60  # minutes
+SMALL_HOURS = timedelta(hours=8)
 
 
 def assembled(mentions: Sequence[Mention], resolution: Resolution, setting: Setting, background: Background) -> Times:
     """The windows of all places, with the length, the rule, the zones and the doubts."""
+    zone, organizer = (
+        _only_zone(resolution, setting),
+        setting.conversation and setting.conversation.writer == "organizer",
+    )
     told = Times(
         minutes=lengths.stated(setting),
         meal=occasion(setting),
-        sender_zone=setting.sender_zone or _only_zone(resolution, setting),
-        their_zones=tuple(setting.their_zones.items()),
+        sender_zone=setting.sender_zone or (None if organizer else zone),
+        their_zones=(*setting.their_zones.items(), *_guests_zone(zone if organizer else None, setting)),
         entities=tuple(entities(resolution, setting)),
         doubts=doubts(resolution, setting, background),
     )
@@ -39,8 +46,10 @@ def assembled(mentions: Sequence[Mention], resolution: Resolution, setting: Sett
 
 def _with_windows(told: Times, mentions: Sequence[Mention], resolution: Resolution, setting: Setting) -> Times:
     offered, counted, people = resolution.offered, resolution.counted, People(setting)
+    busy = _busy(resolution.blocked, setting)
+    told = replace(told, minutes=told.minutes or lengths.to_old_end(_all(offered), busy, setting))
     starts = lasting(_all(offered), told.minutes) if told.minutes else _all(offered)
-    unavailable = beside_starts(_busy(resolution.blocked, setting), starts)
+    unavailable = with_room(beside_starts(busy, starts), starts)
     available = series.first_dates(mentions, offered, subtract(starts, unavailable), setting)
     exact_minutes = lengths.of_range(offered, told.minutes, setting)
     if exact_minutes and setting.conversation and setting.judgement.does("book", "move", "accept"):
@@ -67,7 +76,17 @@ def _busy(blocked: Sequence[Placed], setting: Setting) -> Windows:
     """What is ruled out. Where a time is sought, an engagement with only a start is taken to fill an hour."""
     if not setting.arranges:
         return _all(blocked)
-    return union(_all([p for p in blocked if p.option]), lasting(_all([p for p in blocked if not p.option]), ENGAGED))
+    mornings = (w for placed in blocked if _is_morning(placed) for w in placed.windows if not w.exact)
+    early = (replace(w, start=max(w.start - SMALL_HOURS, min(w.start, setting.now))) for w in mornings)
+    engaged = lasting(_all([p for p in blocked if not p.option]), ENGAGED)
+    return union(_all([p for p in blocked if p.option]), engaged, early)
+
+
+def _is_morning(placed: Placed) -> bool:
+    """Whoever can't do mornings can't do the hours before them either."""
+    parts = t.parts_of(placed.mention.time) if placed.mention.time else ()
+    starts = any(isinstance(part, t.Range) or (isinstance(part, t.Bound) and part.opens) for part in parts)
+    return any(isinstance(part, t.DayPart) and part.name == "morning" for part in parts) and not starts
 
 
 def _part(available: Windows, offered: Sequence[Placed], counts: Callable[[Placed], bool]) -> Windows:
@@ -99,7 +118,7 @@ def _assumed(placed: Placed) -> Iterator[Assumption]:
 
 
 def _only_zone(resolution: Resolution, setting: Setting) -> str | None:
-    """Someone who gives every time in one zone most likely lives in it, unless they arrange the meeting."""
+    """The one zone that all times are given in, where a writer most likely lives unless they arrange the meeting."""
     used = {p.hours.zone for p in resolution.counted if isinstance(p.hours, Clocked) and p.mention.clocked}
     zone = used.pop() if len(used) == 1 else None
     if not isinstance(zone, t.Zone) or zone.name in (*OURS, *THEIRS, "utc", "gmt"):
@@ -107,4 +126,12 @@ def _only_zone(resolution: Resolution, setting: Setting) -> str | None:
     found = setting.zone_called(zone.name)
     if not isinstance(found, ZoneInfo) or (setting.conversation and found.key == setting.other_zone):
         return None
-    return None if setting.conversation and setting.conversation.writer == "organizer" else found.key
+    return found.key
+
+
+def _guests_zone(zone: str | None, setting: Setting) -> list[tuple[Mark, str]]:
+    """An organizer who books a time on another clock than their own most likely gives it on their one guest's."""
+    others = setting.conversation.others if setting.conversation else ()
+    unknown = len(others) == 1 and not (others[0].timezone or setting.sender_zone or setting.their_zones)
+    abroad = zone and setting.now.astimezone(ZoneInfo(zone)).utcoffset() != setting.now.utcoffset()
+    return [(Mark(0, 0, "their_zone"), zone)] if zone and abroad and unknown and setting.does("book") else []

@@ -32,7 +32,9 @@ def entities(resolution: Resolution, setting: Setting) -> Iterator[Entity]:
             placed = places.get(found.start)
             value = describe(_in_context(found, placed) if placed else found.tree, calendar, dial, context.now)
             person = people.at(found.start, found.end) if judged.role in ("available", "unavailable") else None
-            yield Entity(found.start, found.end, found.text, judged.role, judged.score, value, person)
+            yield Entity(
+                found.start, found.end, found.text, judged.role, judged.score, value, person, traits=judged.traits
+            )
 
 
 class People:

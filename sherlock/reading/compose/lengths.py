@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from datetime import timedelta
 
 from sherlock.grammar import extract
 from sherlock.grammar import tree as t
@@ -10,6 +11,7 @@ from sherlock.reading.compose.resolving import Placed
 from sherlock.reading.compose.setting import Setting
 from sherlock.reading.compose.trees import Clocked
 from sherlock.reading.compose.words import cue
+from sherlock.windows import Windows
 
 SHORTEST_MEETING, LONGEST_MEETING = 5, 24 * 60
 LONGEST_SLOT = 90  # A longer range that is not ordered to be booked is a stretch to choose from.
@@ -27,6 +29,8 @@ def stated(setting: Setting) -> int | None:
     judgement, text = setting.judgement, setting.message.text
     lengths = (j for j in judgement.expressions if j.role == "duration")
     found = [(j.certainty, j.expression.start, j.expression.end, j.expression.tree) for j in lengths]
+    ends = (j for j in judgement.expressions if j.role != "irrelevant" and _is_new_end(j.expression.tree, setting))
+    found = [(1.0, j.expression.start, j.expression.end, j.expression.tree) for j in ends] or found
     found += [(mark.probability, mark.start, mark.end, t.Point("now")) for mark in judgement.marked("length")]
     for _, start, end, tree in sorted(found, key=lambda length: (-round(length[0], 1), length[1])):
         minutes = _up_to(tree, setting)
@@ -53,6 +57,21 @@ def of_range(offered: Sequence[Placed], minutes: int | None, setting: Setting) -
     if _CHOICE.search(said) or (minutes or length) < length or (length > LONGEST_SLOT and not ordered):
         return None
     return length
+
+
+def _is_new_end(tree: t.Node, setting: Setting) -> bool:
+    """Whether a mail that changes a booking's length says when it is to end."""
+    closes = isinstance(tree, t.Bound) and not tree.opens and setting.does("length") and not setting.moves
+    return closes and bool(_up_to(tree, setting))
+
+
+def to_old_end(available: Windows, unavailable: Windows, setting: Setting) -> int | None:
+    """What is left of a booking that starts later and still ends on time: "start at 3:20, keep the 4:00 finish"."""
+    booked = setting.conversation and setting.conversation.booked
+    if not (booked and setting.moves and len(available) == 1 and available[0].exact):
+        return None
+    kept = booked.start < available[0].start < booked.end and any(w.start == booked.end for w in unavailable)
+    return (booked.end - available[0].start) // timedelta(minutes=1) if kept else None
 
 
 def _up_to(tree: t.Node, setting: Setting) -> int | None:

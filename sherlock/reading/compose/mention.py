@@ -7,9 +7,9 @@ from typing import Any, Literal, Self
 from sherlock.grammar import tree as t
 from sherlock.grammar.facets import facet, facets, points_back
 from sherlock.reading.compose.dates import Dates
-from sherlock.reading.judgement import Shade, Trait
+from sherlock.reading.judgement import Shade
 from sherlock.reading.references import Scope
-from sherlock.reading.result import Role, Source
+from sherlock.reading.result import Role, Source, Trait
 from sherlock.windows import Windows
 
 NEARBY = 12  # How many mentions on either side one can be linked to. The bound keeps composition linear.
@@ -17,6 +17,7 @@ NEARBY = 12  # How many mentions on either side one can be linked to. The bound 
 THEN = t.Point("then")
 THAT_DAY = t.Period("day", anchored=True)
 THAT_WEEK = t.Period("week", anchored=True)
+THIS_WEEK = t.Period("week", 0)
 SAME_TIME = t.Point("same time")
 ANY_DAY = t.Point("any day")
 BETWEEN = t.Range(THEN, THEN)
@@ -102,8 +103,8 @@ class Mention:
 
     @property
     def shifts(self) -> bool:
-        """Whether it lies some hours or minutes from another time: "an hour later"."""
-        return isinstance(self.moment, t.Offset) and self.moment.base == THEN
+        """Whether it lies some hours or minutes from another time: "an hour later", "half past"."""
+        return isinstance(self.moment, t.Offset) and (self.moment.base == THEN or self.moment.from_hour)
 
     @property
     def points_back(self) -> bool:
@@ -131,6 +132,12 @@ class Mention:
         parts = t.parts_of(self.days) if self.days else ()
         weeks = [part for part in parts if isinstance(part, t.Period | t.Around | t.Nth) and part.unit == "week"]
         return 0 < len(weeks) < len(parts) and ANY_DAY not in parts
+
+    @property
+    def says_the_week(self) -> bool:
+        """Whether it says "all week" or "early in the week", which need not be this one."""
+        shares = (part.of for part in t.parts_of(self.days or THEN) if isinstance(part, t.Part))
+        return THIS_WEEK in (self.days, *shares) and "this" not in self.text.lower()
 
     @property
     def time_first(self) -> bool:

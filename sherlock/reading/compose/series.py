@@ -6,7 +6,7 @@ from dataclasses import replace
 from sherlock.grammar import extract
 from sherlock.grammar import tree as t
 from sherlock.grammar.days import DAY
-from sherlock.grammar.facets import facet
+from sherlock.grammar.facets import facet, swapped
 from sherlock.grammar.normalise import rrule
 from sherlock.reading.acts import ONE_OFF
 from sherlock.reading.compose.dates import WEEK
@@ -24,14 +24,15 @@ _PER = cue("a|per", then=r" \w+$")
 
 def rule(mentions: Sequence[Mention], available: Windows, setting: Setting) -> str | None:
     """The RRULE that the offered times and the words marked as the rhythm come to. It is weekly unless they say."""
-    if not setting.does("repeat"):
-        return None
     offered = [mention for mention in mentions if mention.role == "available" and mention.source == "text"][:MOST]
+    opening = setting.conversation and setting.conversation.phase == "new" and setting.does("book")
+    if not (setting.does("repeat") or (opening and any(m.recurs and m.clocked for m in offered))):
+        return None  # To book "Mondays at 9" is to book a series.
     text, marks = setting.message.text, setting.judgement.marked("rhythm")[:MOST]
     if marks and _ONCE.search(text[marks[-1].start : marks[-1].end].lower()):
         return ONE_OFF
     trees = [tree for mark in marks for tree in _rhythm(text[mark.start : mark.end][:200])]
-    written = [mention.written for mention in offered]
+    written = [_monthly(mention.written) for mention in offered]
     trees = trees or _unmarked(written, setting)
     repeats = _on_days([*trees, *written], offered, setting)
     # In a request, "before June" may only limit the first date.
@@ -45,11 +46,19 @@ def rule(mentions: Sequence[Mention], available: Windows, setting: Setting) -> s
 
 
 def _unmarked(offered: Sequence[t.Node], setting: Setting) -> list[t.Node]:
-    """The one rhythm that a mail names, where it repeats the meeting but no words are marked for that."""
+    """The last rhythm that a mail names, where it repeats the meeting but no words are marked for that."""
     others = [j.expression.tree for j in setting.judgement.expressions if j.role == "irrelevant"]
-    rhythms = [tree for tree in others if isinstance(tree, t.Every) and not tree.weekdays]
+    rhythms = [tree for tree in others if isinstance(tree, t.Every) and not (tree.weekdays and offered)]
     told = any(isinstance(part, t.Every) for tree in offered for part in t.parts_of(tree))
-    return [*rhythms] if len(rhythms) == 1 and not told else []
+    return [] if told else [*rhythms[-1:]]
+
+
+def _monthly(tree: t.Node) -> t.Node:
+    """In a series, "the second Tuesday of the month" is that of every month."""
+    for part in t.parts_of(tree):
+        if isinstance(part, t.Nth) and isinstance(part.unit, t.Weekday) and part.of == t.Period("month"):
+            return swapped(tree, part, t.Every("month", 1, (part.unit.day,), part.index))
+    return tree
 
 
 def _rhythm(words: str) -> list[t.Node]:

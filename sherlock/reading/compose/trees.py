@@ -66,10 +66,11 @@ class Clocked:
 
 @dataclass(frozen=True, slots=True)
 class Carried:
-    """The times of day of the `anchor`, moved by some `minutes`."""
+    """The times of day of the `anchor`, moved by some `minutes`, which may count `from_hour`."""
 
     anchor: Mentions
     minutes: int = 0
+    from_hour: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -163,14 +164,16 @@ def _days(
         days = t.combine(mention.days, mention.moment, mention.time, _zone(mention, links))
     if days is None:
         return None
-    if day := floating_day(mention.days or days):
+    if (day := floating_day(mention.days or days)) and not (anchor and mention.says_the_week):
         return Floating(days, day, links.of(*_PLACES))
-    if anchor and not points_back(days) and not mention.points_back:
+    if anchor and not points_back(days) and (mention.says_the_week or not mention.points_back):
         days = _in_that_week(days)
     return Stated(days, links.targets("anchor"))
 
 
 def _in_that_week(days: t.Node) -> t.Node:
+    if isinstance(days, t.All):  # "Early in the week, Monday to Wednesday" spells its share out.
+        return t.combine(THAT_WEEK, *(part for part in days.parts if not isinstance(part, t.Part)))
     return t.Part(days.share, THAT_WEEK) if isinstance(days, t.Part) and days.share != "rest" else THAT_WEEK
 
 
@@ -178,7 +181,7 @@ def _hours(mention: Mention, links: _Links) -> Clocked | Carried | Beside | None
     anchor, time = links.targets("anchor"), mention.time
     timed = tuple(other for other in anchor if other.time or other.clocked)
     if isinstance(shift := mention.moment, t.Offset) and mention.shifts:
-        return Carried(anchor, shift.sign * (shift.length.minutes or 0))
+        return Carried(anchor, shift.sign * (shift.length.minutes or 0), shift.from_hour)
     if mention.moment:
         return None
     if time and SAME_TIME in t.parts_of(time):

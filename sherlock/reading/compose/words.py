@@ -67,4 +67,4 @@ def cue(*alternatives: str, then: str = "") -> re.Pattern[str]:
 NOT = cue(r"not?|nothing|never|cannot|\w+n't")
 ALTERNATIVE = cue("or|otherwise|else|if not|failing that|alternatively|instead")
 EXCEPTION = cue("except|exception|apart from|other than|aside from|besides|bar|save|unless|only")
-SOONER = cue(r"forward|up|earlier|sooner|prepon\w+|pull\w*")
+SOONER = cue(r"forward|up|earlier|sooner|prepon\w+|anticipat\w+|pull\w*")

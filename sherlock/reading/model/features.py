@@ -13,10 +13,10 @@ from tokenizers import Tokenizer
 from sherlock.grammar import Expression, extract
 from sherlock.message import Message
 from sherlock.reading.acts import Kind
-from sherlock.reading.judgement import Label, Shade, Trait
+from sherlock.reading.judgement import Label, Shade
 from sherlock.reading.model.passage import OPENER, Passage
 from sherlock.reading.references import Reference, references
-from sherlock.reading.result import Intent, Role
+from sherlock.reading.result import Intent, Role, Trait
 
 ROLES: tuple[Role, ...] = get_args(Role)  # "irrelevant" comes first
 SHADES: tuple[Shade, ...] = get_args(Shade)

@@ -11,7 +11,7 @@ from tokenizers import Tokenizer
 from sherlock.grammar import Expression
 from sherlock.message import Message
 from sherlock.reading.acts import LIKELY, Kind
-from sherlock.reading.judgement import Judged, Judgement, Mark, Pick, Trait
+from sherlock.reading.judgement import Judged, Judgement, Mark, Pick, Variant
 from sherlock.reading.labelled import intent_of
 from sherlock.reading.model.agreement import ranked, reconciled
 from sherlock.reading.model.devices import runner
@@ -30,12 +30,14 @@ from sherlock.reading.model.features import (
 from sherlock.reading.model.passage import passages, state_of
 from sherlock.reading.model.shape import Shape, Thresholds
 from sherlock.reading.references import Reference
+from sherlock.reading.result import Role, Trait
 
 FAINT = 0.05  # An act that is less likely than this is left out.
 DOUBTFULLY_OUT = 0.03  # Where times are still sought, to leave out one that would have suited costs nothing.
 _LIMITING: tuple[Kind, ...] = ("request", "reject", "times")
 _OUT = ROLES.index("unavailable")
 _ANSWERING = ("guest offered", "organizer offered")
+CONCEIVABLE = 0.02  # A role or trait that is this likely makes a rival reading.
 TAGGED = 0.4
 MISSED = 0.85  # how sure the network must be of a time that the grammar didn't find
 REACH = 200  # characters
@@ -71,7 +73,8 @@ class Scorer:
         limits = message.quoted or (message.conversation and any(acts.get(kind, 0.0) >= LIKELY for kind in _LIMITING))
         judged, picks = [], []
         for index, candidate in enumerate(found):
-            chances, shaded, traits = rows[index]
+            chances, shaded, signs = rows[index]
+            traits = tuple(trait for trait, chance in signs.items() if chance >= LIKELY)
             score = 1 - chances[0]
             place = chances.index(max(chances[1:]), 1) if score > self._thresholds.relevance else 0
             if limits and not place and chances[_OUT] >= DOUBTFULLY_OUT:
@@ -79,7 +82,8 @@ class Scorer:
             role = ROLES[place]
             shade = SHADES[shaded if role == "available" else 0]
             if isinstance(candidate, Expression):
-                judged.append(Judged(candidate, role, score, chances[place], shade, traits))
+                variants = tuple(_variants(role, traits, chances, signs)) if signs else ()
+                judged.append(Judged(candidate, role, score, chances[place], shade, traits, variants))
             elif role in ("available", "unavailable"):
                 picks.append(Pick(candidate, role, chances[place], shade, traits))
         intents = min((answer.intent.tolist() for answer in answers), key=lambda chances: chances[0])
@@ -92,12 +96,25 @@ class Scorer:
         return Judgement(tuple(judged), intent, intents[INTENTS.index(intent)], acts, tuple(picks), in_order, cues=cues)
 
 
-def _rows(tokens: Tokens, answer: Chances) -> Iterator[tuple[int, tuple[list[float], int, tuple[Trait, ...]]]]:
-    """Each candidate's number, with the chances of its roles, its shade and, in a turn, its traits."""
+def _rows(tokens: Tokens, answer: Chances) -> Iterator[tuple[int, tuple[list[float], int, dict[Trait, float]]]]:
+    """Each candidate's number, with the chances of its roles, its shade and, in a turn, the chances of its traits."""
     for row, (site, (first, last)) in enumerate(zip(tokens.passage.sites, tokens.places, strict=True)):
         chances = answer.tags[first : last + 1, len(LABELS) :].mean(0).tolist() if tokens.passage.turn else ()
-        traits = tuple(trait for trait, chance in zip(TRAITS, chances, strict=False) if chance >= LIKELY)
-        yield site.index, (answer.roles[row].tolist(), int(answer.shades[row].argmax()), traits)
+        signs = dict(zip(TRAITS, chances, strict=False))
+        yield site.index, (answer.roles[row].tolist(), int(answer.shades[row].argmax()), signs)
+
+
+def _variants(
+    role: Role, traits: tuple[Trait, ...], roles: list[float], signs: dict[Trait, float]
+) -> Iterator[Variant]:
+    """The roles and traits that a candidate wasn't given, but that are conceivable."""
+    for other, chance in zip(ROLES, roles, strict=True):
+        if other != role and chance >= CONCEIVABLE:
+            yield Variant(chance, other, traits)
+    for trait, chance in signs.items() if role in ("available", "unavailable") else ():
+        if (chance := min(chance, 1 - chance)) >= CONCEIVABLE:
+            kept = (other for other in traits if "abroad" in (other, trait) and other != trait)
+            yield Variant(chance, role, (*kept, *[trait] * (trait not in traits)))
 
 
 def _cue(text: str, act: int, texts: list[Tokens], answers: list[Chances]) -> tuple[int, int] | None:

@@ -7,9 +7,9 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError
 from sherlock.errors import SherlockError
 from sherlock.reading.acts import Kind
 from sherlock.reading.history import MOST_QUOTES
-from sherlock.reading.judgement import Label, Trait
+from sherlock.reading.judgement import Label
 from sherlock.reading.labelled import TimeLabel
-from sherlock.reading.result import Intent
+from sherlock.reading.result import Intent, Trait
 
 MOST_ACTS, MOST_MARKS, MOST_TRAITS = 12, 40, 2
 

@@ -10,6 +10,7 @@ from sherlock.scheduling.preferences import Preferences
 from sherlock.scheduling.recurrence import occurrences
 from sherlock.scheduling.slots.hours import Mask, Seconds, Spans
 from sherlock.scheduling.slots.rules import Rule, Situation
+from sherlock.windows import Window
 
 OPTIONS = 3
 HOUR, DAY = 3600, 86400
@@ -17,6 +18,7 @@ HOUR, DAY = 3600, 86400
 _EVERY_OCCURRENCE = ("ruled_out", "calendar", "other_meeting")
 _SAME_DAY = 10 * HOUR  # A guest may not even have read the offer by then.
 _WEEK_OF_WAITING = 4  # As bad as a start two hours outside one person's day.
+_SLIGHT_RISK, _REAL_RISK = 0.02, 0.15  # A real one is avoided even if that puts two options on one day.
 _DAYTIME = Preferences(work_days=tuple(range(7)), work_start=time(10), work_end=time(17))
 
 
@@ -37,11 +39,12 @@ def at_asked_hours(situation: Situation) -> list[Rule]:
     asked = [w.in_zone(zone) for w in situation.positions[organizer.email].available if not w.exact]
     if len({w.start.date() for w in asked}) < 2 or any(w.end - w.start >= timedelta(1) for w in asked):
         return []
-    ends = [time.max if w.end.time() == time() else w.end.time() for w in asked]
-    wishes = Preferences(
-        work_days=_DAYTIME.work_days, work_start=min(w.start.time() for w in asked), work_end=max(ends)
+    first, last = situation.sought.start.date(), situation.sought.end.date()
+    hours = Spans.of(
+        Window(start := datetime.combine(first + timedelta(days), clock, zone), start + length)
+        for clock, length in {(w.start.time(), w.end - w.start) for w in asked}
+        for days in range(-1, (last - first).days + 2)
     )
-    hours = situation.hours(organizer, wishes)
     return [Rule(organizer, "not_offered", lambda starts: hours.hold(starts, situation.seconds))]
 
 
@@ -66,8 +69,9 @@ def best(
     """The best starts that break no rule, listed by date.
 
     Times that the fewest other meetings hold come first, then stated preference, then the optional people, then
-    decent hours for everyone, then distance from times that were turned down, then the soonest. They fall on
-    different days where that can be, and on different times of day where nothing else tells them apart.
+    decent hours for everyone, then those that suit every rival reading, then distance from times that were turned
+    down, then the soonest. They fall on different days where that can be, and on different times of day where
+    nothing else tells them apart.
     """
     rules = binding(situation) if rules is None else rules
     starts = situation.starts if among is None else np.array(sorted(start.timestamp() for start in among))
@@ -77,10 +81,13 @@ def best(
     if old := situation.meeting.booked:  # Unless someone says otherwise, to move a meeting is to put it off.
         merits.append((starts < old.end.timestamp() + 2 * HOUR).astype(np.float64))
     merits.append((starts < situation.now.timestamp() + _SAME_DAY).astype(np.float64))
-    merits += [_discomfort(situation, starts, starts - starts[:1]), _near_refused(situation, starts)]
+    risk = _risk(situation, starts)
+    merits += [_discomfort(situation, starts, starts - starts[:1]), np.ceil(np.log2(1 + risk / _SLIGHT_RISK))]
+    merits.append(_near_refused(situation, starts))
     if situation.meeting.rrule and len(starts):  # A series should begin in the first week that it can.
         merits.append((starts - starts[0]) // (6 * DAY))
-    return _spread(situation, starts, merits, rules, count, situation.held.count(starts, situation.seconds))
+    avoided = 2 * situation.held.count(starts, situation.seconds) + (risk >= _REAL_RISK)
+    return _spread(situation, starts, merits, rules, count, avoided)
 
 
 def nearest(situation: Situation) -> list[datetime]:
@@ -139,6 +146,18 @@ def _preference(situation: Situation, starts: Seconds) -> Seconds:
     return total
 
 
+def _risk(situation: Situation, starts: Seconds) -> Seconds:
+    """The chance that someone's last word, read another way, is against each start."""
+    total = np.zeros(len(starts))
+    for person in situation.people:
+        for rival in (rival for said in person.statements[-1:] for rival in said.rivals):
+            suits = Spans.of(rival.unavailable).miss(starts, situation.seconds)
+            if rival.available:
+                suits &= situation.offer_rule(person, rival.available).allows(starts)
+            total += rival.probability * ~suits
+    return total
+
+
 def _discomfort(situation: Situation, starts: Seconds, wait: Seconds) -> Seconds:
     """Grows with the square of the hours by which a start falls outside each person's day, and with the wait."""
     total = np.zeros(len(starts))
@@ -175,7 +194,7 @@ def _spread(
     merits: list[Seconds],
     rules: Sequence[Rule],
     count: int,
-    held: Seconds | float = 0,
+    avoided: Seconds | float = 0,
 ) -> list[datetime]:
     """Take the best start that is left, again and again. Lower merits are better, and the first counts most."""
     meeting = situation.meeting
@@ -188,7 +207,7 @@ def _spread(
     chosen: list[int] = []
     while len(chosen) < count and left.any():
         for index in np.lexsort(
-            [starts, local % 1800 > 0, same_clock, day, ~named, *reversed(merits), same_day & ~named, held * ~named]
+            [starts, local % 1800 > 0, same_clock, day, ~named, *reversed(merits), same_day & ~named, avoided * ~named]
         ):
             if left[index]:
                 left[index] = False

@@ -126,8 +126,8 @@ def test_a_reply_leans_on_the_options(reply, acts, offered):
     ("request_", "first"),
     [
         ("Find us a time, but not {u:Friday}.", "Fri 5, Fri 12, Fri 19"),
-        ("{a:Thursday}. I teach {u:mornings}.", "Tue 2 09:15-12:00, " + on("08:00-12:00", 3, 4)),
-        ("{u:Mornings} are bad {u:Monday to Wednesday}.", on("08:00-12:00", 8, 9, 10)),
+        ("{a:Thursday}. I teach {u:mornings}.", "Tue 2 09:15-12:00, " + on("00:00-12:00", 3, 4)),
+        ("{u:Mornings} are bad {u:Monday to Wednesday}.", on("00:00-12:00", 8, 9, 10)),
     ],
 )
 def test_a_refusal_holds_for_as_long_as_its_words_say(request_, first):

@@ -242,3 +242,9 @@ def test_a_message_that_is_refused_or_for_no_guest_is_not_sent(ann, bob, book):
     ann.replies("Tell Zoe that Bob is wrong.", acts="question")
     ann.replies("Yes")
     assert len(bob.inbox) == 1
+
+
+def test_an_order_by_name_keeps_what_its_time_only_implies(ann, bob, book):
+    book(bob, "Plan", "Friday at 10am")
+    ann.sends("Move my call with {who:Bob} to {a:Thursday}, class lets out at {a>:2}.", acts="move times")
+    assert [option.hour >= 14 for option in bob.last.options] == [True] * 3

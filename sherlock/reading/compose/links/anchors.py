@@ -8,10 +8,9 @@ from sherlock.grammar import tree as t
 from sherlock.grammar.facets import facets, floating_day
 from sherlock.reading.compose.dates import matches
 from sherlock.reading.compose.links.link import Link, Passage
-from sherlock.reading.compose.mention import ANY_DAY, BETWEEN, SAME_TIME, THAT_DAY, THEN, Mention
-from sherlock.reading.compose.words import cue
+from sherlock.reading.compose.mention import ANY_DAY, BETWEEN, SAME_TIME, THAT_DAY, THEN, THIS_WEEK, Mention
+from sherlock.reading.compose.words import ALTERNATIVE, cue
 
-_THIS_WEEK = t.Period("week", 0)
 _PLURAL = cue("times|days|slots")
 _CLAUSE = re.compile(r" (?:the|my|our|your|his|her|their|i|we|you|he|she|they)\b[\w' -]{0,40}(?: on | \()")
 _COUNTED = cue("after|before|following|prior|back")
@@ -33,7 +32,7 @@ def links(passage: Passage) -> Iterator[Link]:
             yield _anchor(passage, mention)
         elif mention.days == ANY_DAY:
             yield from _any_day(passage, mention)
-        elif _says_the_week(mention) and (weeks := _week_in_view(passage, mention)):
+        elif mention.says_the_week and (weeks := _week_in_view(passage, mention)):
             yield Link("the week in view", mention, "anchor", weeks)
 
 
@@ -51,9 +50,13 @@ def _anchor(passage: Passage, mention: Mention) -> Link:
         # A time that is in the way is not the one to keep or to move from.
         kept = [m for m in named if m.role == "previous" or m.scope or len(in_view) > 1]
         named = kept or ([] if in_view else named)
+        in_view = in_view if any(known.clocked for known in in_view) else offer.booked or in_view
         nearby = (*passage.before(mention), *passage.after(mention))
         days = [m.days for m in nearby if m.days and (m.role == "unavailable" or mention.shifts)][:1]
         in_view = tuple(option for day in days for option in in_view if matches(day, option.dates[0])) or in_view
+    elif isinstance(mention.days, t.Offset) and passage.setting.moves and offer.booked:
+        named = [m for m in named if m.role == "previous" or ALTERNATIVE.search(passage.gap(m, mention))]
+        in_view = offer.booked  # "We said the 10th, so bring it in a week" counts from the booking.
     elif event := _event(passage, mention):
         return Link("the day of what it is counted from", mention, "anchor", (event,))
     elif in_view and not mention.bounds:
@@ -61,7 +64,7 @@ def _anchor(passage: Passage, mention: Mention) -> Link:
     elif not mention.bounds:
         named = [m for m in named if m.dated] or named
     if _COUNTED.search(mention.text.lower()) and not (timed or mention.bounds):
-        named = [m for m in named if m.days != _THIS_WEEK] or named
+        named = [m for m in named if m.days != THIS_WEEK] or named
     if named:
         # "Before then" is before the whole of a list.
         first = any(not bound.opens for bound in mention.bounds) and named[0].role == "unavailable"
@@ -141,12 +144,6 @@ def _week_refused_in(passage: Passage, mention: Mention) -> tuple[Mention, ...]:
     last = next(iter(passage.before(mention)), None)
     other = "other" in mention.text.lower() and mention.role == "available"
     return (last,) if other and last and last.role == "unavailable" and last.in_named_week else ()
-
-
-def _says_the_week(mention: Mention) -> bool:
-    """Whether a mention says "all week" or "early in the week", which need not be this one."""
-    days = mention.days.of if isinstance(mention.days, t.Part) else mention.days
-    return days == _THIS_WEEK and "this" not in mention.text.lower()
 
 
 def _week_in_view(passage: Passage, mention: Mention) -> tuple[Mention, ...]:

@@ -7,7 +7,7 @@ from sherlock.grammar.facets import facets, floating_day
 from sherlock.reading.compose.background import Offer
 from sherlock.reading.compose.links.frames import are_alternatives
 from sherlock.reading.compose.links.link import Link, Passage, Relation
-from sherlock.reading.compose.mention import Mention
+from sherlock.reading.compose.mention import THEN, Mention
 from sherlock.reading.compose.words import ALTERNATIVE, EXCEPTION, SOONER, cue
 
 WORKING_WEEK = 5
@@ -28,7 +28,8 @@ def _places(passage: Passage, mention: Mention, weekday: bool) -> Iterator[Link]
     lenders = [other for other in nearby if _lends(passage, other, mention, weekday)]
     last = before[0] if before else None
     if last and last.role == "unavailable":
-        if last.leaves and (mention.back or mention.day_bounds):
+        offered_onwards = mention.role == "available" and all(bound.opens for bound in mention.day_bounds)
+        if last.leaves and (mention.back or (mention.day_bounds and not offered_onwards)):
             yield Link("an absence ends after it begins", mention, "after start", (last,))
         elif mention.back:
             yield Link("a return follows its absence", mention, "from end", (last,))
@@ -45,8 +46,14 @@ def _places(passage: Passage, mention: Mention, weekday: bool) -> Iterator[Link]
         yield Link("a list runs forwards", mention, "from end", (last,))
     for other in (other for other in lenders if other.role != "available" or other.one_day):
         yield Link("a day named elsewhere", mention, "among", (other,))
-    if last and weekday and last.leaves and not mention.bounds and _is_definite(passage, mention):
-        yield Link("the week of a departure", mention, "in week", (last,))
+    if (
+        last
+        and weekday
+        and (last.leaves or last.in_named_week)
+        and not mention.bounds
+        and _follows_the(passage, mention)
+    ):
+        yield Link("the week of a departure, or one just named", mention, "in week", (last,))
     if last and weekday and _goes_on(passage, last, mention):
         yield Link("the week just spoken of", mention, "later in week", (last,))
     refused = [other for other in nearby if other.role == "unavailable" and _is_absence(other)]
@@ -86,8 +93,10 @@ def _lends(passage: Passage, other: Mention, mention: Mention, weekday: bool) ->
     """Whether another mention may be this one's frame, or name the same day."""
     if other.recurs or (other.group == mention.group and (other.one_day or not mention.day_bounds)):
         return False
-    if other.moment and other.day_bounds:
+    if (other.moment and other.day_bounds) or (other.role == "unavailable" and other.days == t.Bound("before", THEN)):
         return False
+    if other.days == t.Period("day") and other.role != mention.role:
+        return False  # "Tuesday, not today"
     if other.one_day:
         return (other.role == "available") == (mention.role == "available") or mention.time != other.time
     if not weekday:
@@ -103,7 +112,7 @@ def _lends(passage: Passage, other: Mention, mention: Mention, weekday: bool) ->
             return leads or request or "otherwise" in gap or (together and not passage.setting.moves)
         case "unavailable", "available":
             return leads and bool(EXCEPTION.search(gap))
-    return leads and other.role == mention.role and not isinstance(other.days, t.Bound)
+    return leads and other.role == mention.role and not isinstance(other.days, t.Bound | t.Named)
 
 
 def _fills_a_week(mention: Mention) -> bool:
@@ -113,14 +122,16 @@ def _fills_a_week(mention: Mention) -> bool:
 
 def _goes_on(passage: Passage, last: Mention, mention: Mention) -> bool:
     """Whether a weekday stays in the week of the days before it: "out until Tuesday 9th, and Wednesday is full"."""
-    if last.role == "previous" or last.recurs or last.scope or mention.sentence - last.sentence > 1:
+    if last.role == "previous" or last.recurs or last.scope or isinstance(last.days, t.Named):
         return False
-    if _is_definite(passage, mention) or (last.role == "unavailable" and not last.one_day):
+    if mention.sentence - last.sentence > 1:
+        return False
+    if _follows_the(passage, mention) or (last.role == "unavailable" and not last.one_day):
         return True
     return last.in_named_week and not ALTERNATIVE.search(passage.gap(last, mention))
 
 
-def _is_definite(passage: Passage, mention: Mention) -> bool:
+def _follows_the(passage: Passage, mention: Mention) -> bool:
     return passage.words.before(mention.start).endswith(" the ")
 
 

@@ -15,7 +15,9 @@ _ALSO = cue("and|or|nor|also|plus|either|(?<=, )(?:not|no|nothing|never)")
 _CLAUSE_BREAK = re.compile(r";|\b(?:and|but|plus|also)\b")
 _PAUSE = re.compile(rf"[,;:(/&+{BLANK}–—-]|\b(?:no|not|but)\b")
 _FURTHER = cue("or|also|else|otherwise|even|if|alternatively|failing")
-_EVERY_DAY = cue("(?:either|each|both|any|every|those|these|all) (?:of (?:those|these|the) )?days?|either (?:way|case)")
+_EVERY_DAY = cue(
+    "(?:either|each|both|any|every|those|these|all) (?:of (?:those|these|the) |given )?days?|either (?:way|case)"
+)
 _STANDING = cue("always|never|usually|generally|normally|typically|(?:needs?|has|have) to be|must be|can only")
 
 Hosts = tuple[Mention, ...]
@@ -57,6 +59,8 @@ def _from_subject(passage: Passage) -> Iterator[Link]:
 
 
 def _in_text(passage: Passage, mention: Mention, offered: Hosts, replaced: dict[Mention, int]) -> Link | None:
+    if mention.role == "available" and _says_every_day(passage, mention):
+        return Link("each of the days offered", mention, "on", offered) if offered else None
     before, after = ([m for m in side if m.dated] for side in (passage.before(mention), passage.after(mention)))
     if mention.habitual and any(_is_listed_apart(passage, day, mention) for day in (*before[:1], *after[:1])):
         return None
@@ -75,6 +79,10 @@ def _in_text(passage: Passage, mention: Mention, offered: Hosts, replaced: dict[
     if hosts := _offered_elsewhere(passage, mention, before, after, replaced):
         return Link("a day in another sentence", mention, "on", hosts, guess=not hosts[0].clocked)
     return Link("the old day", mention, "on", old) if old and not mention.habitual else None
+
+
+def _says_every_day(passage: Passage, mention: Mention, reach: int = 20) -> bool:
+    return bool(_EVERY_DAY.search(passage.words.plain, mention.end, mention.end + reach))
 
 
 def _is_listed_apart(passage: Passage, day: Mention, hours: Mention) -> bool:
@@ -111,7 +119,7 @@ def _can_host(passage: Passage, day: Mention, mention: Mention) -> bool:
         gap = passage.gap(listed[-1] if listed else day, mention)
         if mention.habitual:  # "Mornings are bad Monday to Wednesday" is one.
             return not (_ALSO.search(gap) or _PAUSE.search(gap))
-        return BLANK in gap or not _ALSO.search(gap)
+        return not _ALSO.search(gap.rpartition(BLANK)[2])
     if day.role == "unavailable" and mention.habitual and day.one_day:
         return False
     return day.role != "available" or mention.role == "unavailable"
@@ -124,7 +132,7 @@ def _is_new_clause(gap: str, mention: Mention) -> bool:
 
 def _for_refusal(passage: Passage, mention: Mention, before: list[Mention], offered: Hosts) -> Hosts:
     """A time that is ruled out goes with the last such time, or else with the days on offer."""
-    if _is_limit(mention) or _EVERY_DAY.search(passage.words.plain, mention.end, mention.end + 40):
+    if _is_limit(mention) or _says_every_day(passage, mention, 40):
         return offered
     if before and before[0].role == "unavailable" and before[0].time:
         return (before[0],)
@@ -217,7 +225,7 @@ def _in_conversation(passage: Passage, mention: Mention) -> Iterator[Link]:
         if len(offer.put) == 1 and not _is_limit(mention):
             yield Link("the day of the time put", mention, "on", offer.put)
         return
-    if not mention.habitual:
+    if not (mention.habitual or _says_every_day(passage, mention)):
         refused = [m for m in passage.before(mention) if m.role == "unavailable" and m.one_day and m.clocked][:1]
         if refused and not refused[0].bounds and (refused[0].dated or not (refused[0].scope or _is_limit(mention))):
             yield Link("the day of the time refused", mention, "on", tuple(refused))
@@ -228,7 +236,7 @@ def _in_conversation(passage: Passage, mention: Mention) -> Iterator[Link]:
 
 def _last_resort(passage: Passage, mention: Mention, nearby: Sequence[Mention]) -> Iterator[Link]:
     """A day that is otherwise ruled out, or one still to come that is named just before in passing."""
-    if mention.habitual:
+    if mention.habitual or (passage.setting.arranges and _is_limit(mention) and all(m.timeless for m in nearby)):
         return
     busy = [m for m in nearby if m.one_day and (m.time or m.sentence >= mention.sentence - 2)][:1]
     if busy and (mention.role == "available" or busy[0].time):

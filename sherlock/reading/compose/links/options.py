@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from sherlock.grammar import tree as t
 from sherlock.grammar.days import DAY
 from sherlock.grammar.facets import facets
+from sherlock.reading.compose.dates import WEEK, matches
 from sherlock.reading.compose.links.link import Link, Passage
 from sherlock.reading.compose.mention import ALL_DAY, ANY_DAY, THEN, Mention
 from sherlock.reading.compose.words import cue
@@ -20,7 +21,10 @@ _KEPT = cue(
     r"(?:keep\w*|right) (?:the |that )?(?:same )?time|same (?:\w+ )?(?:times?|slots?|hour)",
     "time (?:stays|(?:is )?unchanged|remains|as before)",
 )
-_ASKS_FOR_TIMES = cue(r"any ?time|some ?time|all day|(?:what|which|a|other|some) (?:times?|slots?)|free|open|whenever")
+_ASKS_FOR_TIMES = cue(
+    r"any ?time|some ?time|all day|(?:what|which|a|other|some) (?:times?|slots?)|free|open|whenever|options?|choices"
+)
+_STARTS = cue(r"(?:start|begin|commenc)\w*")
 _CHANGES = cue(
     r"make (?:it|that|the)|(?:chang|switch|mov|reschedul|book|schedul)\w*|actually|instead|rather|prefer|it for"
 )
@@ -81,7 +85,8 @@ def _may_name(passage: Passage, mention: Mention) -> bool:
     setting = passage.setting
     if mention.moment or mention.bounds or mention.back:
         return False
-    if mention.dayless and _OFFERED.match(passage.words.plain, mention.end):
+    asks_anew = setting.counters and mention.role == "available"  # "Could you send morning ones?"
+    if mention.dayless and _OFFERED.match(passage.words.plain, mention.end) and not asks_anew:
         return True
     if setting.counters and (mention.days == ANY_DAY or (mention.habitual and mention.role == "unavailable")):
         return False
@@ -109,11 +114,27 @@ def _keeps_time(passage: Passage, mention: Mention, kept: bool) -> tuple[Mention
     if mention.role != "available" or not mention.timeless:
         return ()
     steps = isinstance(mention.days, t.Offset) and mention.days.base == THEN
+    if _corrects_booking(passage, mention):
+        return passage.offer(mention).booked
     if not (kept or steps or _corrects_day(passage, mention)):
         return ()
     old = [m for m in passage.before(mention) if m.role == "previous" and m.clocked and not m.scope][:1]
-    old = old or [m for m in passage.background.in_view(mention.start) if m.clocked]
+    old = old or [m for m in passage.background.in_view(mention.start) if m.clocked] or [*passage.offer(mention).booked]
     return tuple(old) if kept or len(old) == 1 else ()
+
+
+def _corrects_booking(passage: Passage, mention: Mention) -> bool:
+    """Whether an order swaps only a booking's date: "the 18th, not the 16th", or the week in which a series starts."""
+    setting, booked = passage.setting, passage.offer(mention).booked
+    if not (setting.conversation and setting.conversation.writer == "organizer" and booked and mention.days):
+        return False
+    others = [m for m in (*passage.before(mention), *passage.after(mention)) if not m.scope]
+    if not setting.moves or setting.does("suggest") or any(m.role == "available" or m.time for m in others):
+        return False
+    dated = any(isinstance(part, t.Date) for part in t.parts_of(mention.days))
+    weekly = any(matches(mention.days, booked[0].dates[0] + weeks * WEEK) for weeks in range(-2, 4))
+    corrected = (weekly and _STARTS.search(setting.words.plain)) or any(m.role == "previous" for m in others)
+    return dated and corrected and not _ASKS_FOR_TIMES.search(setting.words.plain)
 
 
 def _corrects_day(passage: Passage, mention: Mention) -> bool:

@@ -18,7 +18,7 @@ _GENERAL = re.compile(
     r"|(?:,|that's|that is)(?= [a-z ]{2,20} time[,.;?]))"
     r"(?: in)? (?:the )?(?P<name>[a-z]+(?:[+-][\d:]+|(?: [a-z]+){0,3}))"
 )
-_ASIDE = re.compile(r" ?\(([a-z ]{2,20})\)| in ([a-z]+(?: [a-z]+)?)")
+_ASIDE = re.compile(r" ?\(([a-z ]{2,20})\)|(?: in|, (?:that is|i\.?e\.?|so),?) ([a-z]+(?: [a-z]+)?)")
 _THERE = re.compile(
     r",? (?:(?:over |out )?there\b(?!'| (?:is|are|was|will|would|may|might|should)\b)|\w+'s (?:time|end)\b"
     r"|where(?:ver)? (?:he|she|they) ?(?:is|are|'s|'re)\b)"
@@ -86,6 +86,8 @@ def _told(setting: Setting, mention: Mention) -> Link | None:
         return _link("the writer's own time", mention, t.Zone(own))
     if name in OURS and (unknown := setting.judgement.marked("zone")):
         return _link("a place of no known zone", mention, t.Zone(plain[unknown[0].start : unknown[0].end]))
+    if name == "my" and setting.conversation and not setting.conversation.zoned:
+        return _link("a clock that nobody has named", mention, t.Zone("your own"))
     if mention.zone is not None:
         return None
     known = setting.other_zone if setting.conversation else setting.their_zone

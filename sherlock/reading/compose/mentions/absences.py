@@ -115,6 +115,7 @@ def returns(mention: Mention, setting: Setting, before: str) -> bool:
         return False
     if found[0].startswith("arriv") and mention.role == "available" and setting.intent == "fix":
         return False
-    if any(bound.relation in ("until", "through") for bound in mention.bounds):
+    senses = ("until", "through", "from") if mention.role == "unavailable" and mention.dayless else ("until", "through")
+    if any(bound.relation in senses for bound in mention.bounds):
         return False
     return not _STILL_AWAY.search(found["rest"]) and not _NEGATED.search(before, 0, found.start())

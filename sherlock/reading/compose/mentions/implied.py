@@ -136,7 +136,9 @@ def _beside(said: Sequence[Mention], offered: Sequence[Mention], setting: Settin
         return None
     last = next((m for m in reversed(said) if m.end <= match.start()), said[0])
     clause = _CLAUSE_END.split(words.lead(match.start()))[-1] + match[0] + _CLAUSE_END.split(words.tail(match.end()))[0]
-    close = last.sentence >= words.sentence(match.start()) - 1 and _MEETING.search(clause)
+    close = last.sentence >= words.sentence(match.start()) - 1 and (
+        clause.strip(" .!") == match[0] or _MEETING.search(clause)
+    )
     if last.role != "unavailable" or ("opens" if match["before"] else "closes") in last.traits:
         return None
     if any(m.start > last.start or m.time or not m.one_day for m in days) or _NEGATION.search(clause):

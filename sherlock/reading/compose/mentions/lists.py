@@ -11,6 +11,8 @@ from sherlock.reading.compose.mention import Mention
 from sherlock.reading.compose.setting import Setting
 from sherlock.reading.compose.words import Words, cue
 
+WORKING_WEEK = 5
+
 _JOINER = re.compile(
     r"\.?[ \t]*(?:,(?! either)|[&/+]|\b(?:or|and|nor)\b)"
     r"(?:[\s,&/]|\b(?:or|and|nor|on|at|the|an?|either|maybe|possibly|perhaps|even|else|also|from|in|during)\b)*"
@@ -241,7 +243,8 @@ def _with_time(members: list[Mention]) -> list[Mention]:
     timed = [member for member in days if member.time]
     if len(timed) != 1 or (giver := timed[0]) is not days[0 if giver.time_first else -1]:
         return members
-    if giver.role != "available" and not giver.clocked and not giver.habitual:
+    daily = isinstance(giver.days, t.Every) and len(giver.days.weekdays) not in range(1, WORKING_WEEK)
+    if daily or (giver.role != "available" and not giver.clocked and not giver.habitual):
         return members
     return [replace(m, time=giver.time, zone=giver.zone) if _takes_time(m, giver) else m for m in members]
 

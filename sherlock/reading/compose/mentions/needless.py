@@ -4,6 +4,7 @@ import re
 from itertools import pairwise
 
 from sherlock.grammar import tree as t
+from sherlock.reading.compose.dates import matches
 from sherlock.reading.compose.mention import SAME_TIME, THAT_DAY, THEN, Mention
 from sherlock.reading.compose.setting import Setting
 
@@ -16,6 +17,19 @@ def without(mentions: list[Mention], setting: Setting) -> list[Mention]:
     if setting.arranges and any(m.role == "available" and m.days and m.one_day for m in mentions):
         # "Busy most of the week" only explains the days that are offered.
         needless |= {m for m in mentions if m.role == "unavailable" and m.text.lower().startswith(("most ", "much "))}
+    conversation = setting.conversation
+    booked = conversation.booked if conversation else None
+    if booked and setting.does("repeat"):
+        needless |= {
+            m for m in mentions if isinstance(m.written, t.Every) and not m.written.weekdays
+        }  # A rhythm alone.
+    if conversation and conversation.phase == "new" and setting.does("repeat"):  # "The same morning each week"
+        needless |= {m for m in mentions if m.points_back and "same" in m.text.lower()}
+    if booked and setting.moves:  # An old time on another weekday is only the reason for the move.
+        day = booked.start.astimezone(setting.context.zone).date()
+        needless |= {
+            m for m in mentions if m.role == "previous" and isinstance(m.days, t.Weekday) and not matches(m.days, day)
+        }
     return [mention for mention in mentions if mention not in needless]
 
 

@@ -5,11 +5,11 @@ from bisect import bisect_left
 from dataclasses import replace
 
 from sherlock.grammar import tree as t
-from sherlock.grammar.days import DAY, SATURDAY
+from sherlock.grammar.days import SATURDAY
 from sherlock.grammar.facets import facet, facets, floating_day, points_back, swapped
 from sherlock.reading.compose.dates import matches
 from sherlock.reading.compose.mention import ANY_DAY, THAT_DAY, THAT_WEEK, THEN, Mention
-from sherlock.reading.compose.mentions import absences, edges, signs
+from sherlock.reading.compose.mentions import absences, edges, numbers, signs
 from sherlock.reading.compose.setting import Setting
 from sherlock.reading.compose.words import ALTERNATIVE, BLANK, NOT, SOONER, cue
 
@@ -34,7 +34,7 @@ _EDGE = cue(
     r"(?:(?P<first>earliest|soonest)|latest) (?:i|we|he|she|they) (?:can|could)[\w ]{0,15} (?:is|be)", then=" $"
 )
 _BEGINNING = cue("(?<!the )beginning(?! of)")
-_DAY_AND_NUMBER = re.compile(r"day \d\d?$")
+_BEGINS = cue("begin|start|commence", then=" $")
 _SHIFTS = cue(r"back|forward|up|by|before|after|earlier|later|(?:push|mov|bump|shift|slid|delay)\w*")
 _PULLED_IN = cue(r"(?:pull|bring|mov)\w* (?:it|this|that|(?:the|our) \w+) in", then=" $")
 _END_OF = cue("(?P<first>first)|final", then=" $")
@@ -47,6 +47,7 @@ def read(mentions: list[Mention], setting: Setting) -> list[Mention]:
     for index in range(1, len(read)):
         read[index - 1 : index + 1] = absences.paired(read[index - 1], read[index], setting)
         read[index] = _beside_hours(read[index - 1], read[index], setting)
+        read[index] = _week_after(read[index - 1], read[index])
         read[index] = _of_frame(read[index - 1], read[index], setting)
     return read
 
@@ -63,6 +64,13 @@ def _beside_hours(left: Mention, right: Mention, setting: Setting) -> Mention:
     edge = next(filter(None, (_edge(part, later) for part in t.parts_of(left.time))), None)
     side = edge and t.Bound("from" if later else "before", edge)
     return replace(right, days=None, time=side, zone=left.zone) if side else right
+
+
+def _week_after(left: Mention, right: Mention) -> Mention:
+    """ "The next week" is counted from a date before it in its sentence: "the 19th, or any time the next week"."""
+    dated = left.days and left.sentence == right.sentence and any(isinstance(n, t.Date) for n in t.walk(left.days))
+    follows = dated and right.days == t.Period("week", 1) and right.text.lower().startswith("the next")
+    return replace(right, days=t.Period("week", 1, anchored=True)) if follows else right
 
 
 def _of_frame(frame: Mention, edge: Mention, setting: Setting) -> Mention:
@@ -83,7 +91,7 @@ def _edge(hours: t.Node, end: bool) -> t.Node | None:
 
 def _read(mention: Mention, setting: Setting) -> Mention:
     before = setting.words.before(mention.start)
-    mention = _by_clock(_numbered(_weeks(mention, setting), setting), setting)
+    mention = _by_clock(numbers.read(_weeks(mention, setting), setting), setting)
     mention = _by_event(_days(mention, setting, before), setting)
     if mention.role != "previous" and (edge := edges.limit(mention, setting, before)):
         return edge
@@ -146,6 +154,8 @@ def _weeks(mention: Mention, setting: Setting) -> Mention:
             return replace(mention, days=t.combine(t.Around("week", day), t.Bound("from", day)))
         case t.Range(t.Weekday(which=None) as day, t.Period("weekend", 0)):
             return replace(mention, days=t.Range(day, t.Weekday(SATURDAY + 1)))
+    if setting.moves and setting.conversation and " of the next week" in mention.text.lower():
+        return replace(mention, days=swapped(mention.days or THEN, t.Period("week", 1), t.Period("week", 1, True)))
     goes_on = setting.does("repeat") or mention.role == "unavailable"
     if not (mention.days and goes_on and _BEGINNING.search(mention.text.lower())):
         return mention
@@ -153,18 +163,6 @@ def _weeks(mention: Mention, setting: Setting) -> Mention:
         t.Bound("from", p.of) if isinstance(p, t.Part) and p.share == "early" else p for p in t.parts_of(mention.days)
     )
     return replace(mention, days=t.combine(*parts))
-
-
-def _numbered(mention: Mention, setting: Setting) -> Mention:
-    """ "Friday 12" is a date if the 12th is a Friday soon, and it is a bound or its writer puts days before months."""
-    day, clock = floating_day(mention.days or THEN), mention.time
-    if not (isinstance(day, t.Weekday) and isinstance(clock, t.Clock) and _DAY_AND_NUMBER.search(mention.text.lower())):
-        return mention
-    dated = t.combine(day, t.Date(clock.hour))
-    soon = any(matches(dated, setting.today + step * DAY) for step in range(1, 15))
-    if not (soon and mention.days and (mention.bounds or setting.writes_day_first)):
-        return mention
-    return replace(mention, days=swapped(mention.days, day, dated), time=None)
 
 
 def _by_clock(mention: Mention, setting: Setting) -> Mention:
@@ -195,6 +193,8 @@ def _days(mention: Mention, setting: Setting, before: str) -> Mention:
     own = [part for part in t.parts_of(days or THEN) if not (points_back(part) and facet(part) == "day")]
     if days and own != list(t.parts_of(days)) and any(isinstance(part, t.Date | t.Weekday) for part in own):
         return replace(mention, days=t.combine(*own))
+    if isinstance(days, t.Part) and days.share == "rest" and mention.role == "unavailable" and setting.arranges:
+        return replace(mention, days=t.Bound("through", days)) if "this" in mention.text.lower() else mention
     if days is None or not mention.recurs:
         return mention
     # Which weeks a fortnightly meeting falls in is settled by its first date.
@@ -258,10 +258,15 @@ def _is_point(mention: Mention, bound: t.Bound, setting: Setting, before: str) -
     if bound.relation == "from" and facet(bound) != "time":
         if facet(bound) == "moment" and (setting.does("repeat", "book") or setting.moves):
             return True
+        if setting.moves and facet(bound.point) == "day" and _BEGINS.search(before):
+            return True
         if setting.does("repeat") or mention.recurs:
             return setting.does("repeat") and facet(bound.point) == "period"
         begins = mention.text.lower().startswith(("effective", "starting", "beginning"))
         return not setting.conversation and (setting.intent == "fix" or (begins and setting.moves))
+    if bound.relation == "by" and mention.clocked and setting.conversation and setting.does("book", "accept", "move"):
+        # "We agreed on Monday by 11", as is said in Nigeria, and "I'll be by Monday at 11".
+        return not (mention.traits or setting.does("suggest")) and (mention.dated or setting.moves)
     if setting.moves or setting.intent == "fix":
         moved = bound.relation in ("until", "through") and (
             _MOVED.search(setting.words.lead(mention.start)) or (setting.moves and facet(bound) == "moment")

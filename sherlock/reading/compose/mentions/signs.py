@@ -15,6 +15,8 @@ def as_judged(said: Mention, read: Mention) -> Mention:
     offered = said.role == "available"
     onwards = opens == offered
     days, time = _point(said.days or said.moment), _point(said.time)
+    if isinstance(time, t.Range) and not offered:
+        time = time.start if onwards else time.end
     if closes and isinstance(time, t.Clock) and not time.settled and time.hour in (7, 8):
         time, read = replace(time, hour=time.hour + 12, settled=True), said  # No day is over by 8 in the morning.
     # Hours that are offered on one day open no other days, unless someone is back then.

@@ -122,8 +122,10 @@ class _Layout:
         match placed.hours:
             case Clocked() if placed.dates:
                 return self._clocked(placed, placed.hours)
-            case Carried(anchor, minutes):
-                if windows := self._carried(placed, windows_for(anchor, self.places), timedelta(minutes=minutes)):
+            case Carried(anchor, minutes, from_hour):
+                old = windows_for(anchor, self.places)
+                shift = timedelta(minutes=minutes - (old[0].start.minute if old and from_hour else 0))
+                if windows := self._carried(placed, old, shift):
                     return replace(placed, windows=windows, dates=dates_of(windows))
                 return replace(placed, windows=self._whole(placed), problems=(*placed.problems, _NO_TIME))
             case Beside(anchor, side):

@@ -70,6 +70,8 @@ def answered(tree: Tree, others: Sequence[Placed], setting: Setting, background:
     if mention.role == "available" and setting.counters and offer.frame:
         return replace(standing_for(tree, offer.frame), option=False)
     options = offer.put if mention.scope == "put" else offer.options or offer.put
+    if mention.scope == "others" and len(offer.floated) > 1:
+        options = offer.floated
     if mention.scope == "others" or mention.role == "unavailable":
         options = tuple(option for option in options if option.windows[0].start not in taken)
     if mention.scope == "others":

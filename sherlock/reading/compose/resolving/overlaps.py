@@ -94,8 +94,9 @@ def inside(inner: Windows, outer: Windows) -> bool:
 def beside_starts(unavailable: Windows, offered: Windows) -> Windows:
     """What is ruled out, where a refused start makes room for an offered one close by: "4:15 rather than 4"."""
     starts = [window for window in offered if window.exact]
+    opening = {window.start for window in offered if not window.exact}  # "My call ends at 3, so from 3."
     kept = []
-    for block in unavailable:
+    for block in (block for block in unavailable if not (block.exact and block.start in opening)):
         index = bisect_right(starts, block.start, key=lambda window: window.start) if block.exact else 0
         before, after = starts[max(index - 1, 0) : index], starts[index : index + block.exact]
         if before and before[0].start == block.start:
