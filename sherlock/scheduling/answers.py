@@ -44,6 +44,9 @@ def with_answer(meeting: Meeting, question: Question, acts: Acts, mail: Received
         return acts, True
     if keeps and question.guest and "move" in kinds and _just_moved(meeting) and acts.chance("reject") < LIKELY:
         return Acts([Act("keep", LIKELY)]), None  # It may mean the time that stands, or the one before.
+    stands = meeting.settled and offers(named, meeting.settled.start, meeting.settled.end)
+    if stands and question.guest and acts.chance("reject") >= LIKELY > acts.chance(*GOING_ON):
+        return acts.but("reject", "keep", "times"), False  # "No, it has to be Monday", which is booked.
     other_times = any(window not in put for window in named)
     only_limits = question.unclear and not put and any(act.unavailable for act in acts.of("times", "reject"))
     if (other_times or (only_limits and not any(act.unavailable for act in asked))) and not keeps:
@@ -57,14 +60,17 @@ def with_answer(meeting: Meeting, question: Question, acts: Acts, mail: Received
         yeses.add("book")
     sending: tuple[Kind, ...] = ("book", "request", "nudge") if "approval" in kinds and not overheard else ()
     yeses.update(sending)
-    if (
-        acts.chance(*yeses) >= PLAIN_YES
-        and acts.chance("tentative", *(kind for kind in _NO if kind not in kinds)) < HEDGE
-    ):
+    if named and not overheard:  # To give the very times that were put is a yes, and so is the same kind of change.
+        yeses.add("times")
+    echoed = question.guest and acts.chance(*kinds.intersection(("repeat", "length", "place"))) >= LIKELY
+    if (acts.chance(*yeses) >= (LIKELY if named else PLAIN_YES) or (echoed and not overheard)) and acts.chance(
+        "tentative", *(kind for kind in _NO if kind not in kinds)
+    ) < HEDGE:
         news = acts.but("accept", "tentative", *sending, *(("book",) if asked.of(*TIMED) else ()))
         if named and put:  # The yes is to only some of the times put.
             chosen = union(named)
             asked = Acts(replace(act, available=chosen) if act.available and not act.quoted else act for act in asked)
+        news = Acts(replace(act, probability=1.0) if echoed and act.kind in kinds else act for act in news)
         return Acts([*asked, *(act for act in news if act.kind not in kinds or act.number or act.value)]), True
     if keeps or (not overheard and acts.chance("reject") >= LIKELY):
         return acts.but("reject", "keep", "times", *kinds.intersection(FINAL)), False

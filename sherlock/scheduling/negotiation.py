@@ -68,6 +68,8 @@ def accepts(situation: Situation, person: Person, start: datetime) -> bool:
     if person.role != "organizer":
         specific = (w for w in position.available if not w.exact and w.end - w.start <= _SPECIFIC)
         return any(window.start <= slot.start and slot.end <= window.end for window in specific)
+    if person.wavers:
+        return False
     if situation.meeting.unattended:
         return True
     known = situation.free_busy_of(person)

@@ -7,8 +7,9 @@ from typing import Literal, NamedTuple
 
 from sherlock.conversation import Writer
 from sherlock.reading.acts import LIKELY, Act, Acts, Kind
-from sherlock.scheduling.answers import FINAL, GOING_ON, HEDGE, TIMED, open_question, with_answer
+from sherlock.scheduling.answers import FINAL, GOING_ON, HEDGE, PLAIN_YES, TIMED, open_question, with_answer
 from sherlock.scheduling.meeting import Meeting, Person, Phase, Question
+from sherlock.scheduling.position import position_of
 from sherlock.scheduling.received import Received
 
 Stage = Literal["new", "open", "booked", "over"]
@@ -46,6 +47,7 @@ TABLE = (
     Row("organizer", ("new", "open"), ("length",), "act"),
     Row("organizer", ("open",), ("request", "nudge", "reject", "also"), "act"),
     Row("organizer", ("open",), ("allow",), "act", 0.35, hedges=("tentative", "reject"), fallback=None),
+    Row("organizer", ("open",), ("tentative",), "act", 0.7),
     Row("guest", ("new", "open"), ("times", "reject", "tentative", "also", "auto"), "act", HEDGE),
     # To book needs a plain yes or a plain order.
     Row("organizer", ("new",), ("book",), "act", 0.6, hedges=("tentative",), fallback=None, leads_to="booked"),
@@ -54,7 +56,7 @@ TABLE = (
     Row("guest", ("open",), ("accept", "second", "proxy"), "act", 0.6, 0.35, ("tentative",), leads_to="booked"),
     # To move, cancel, shorten, drop someone or show private words costs trust, and needs a sure order.
     Row("organizer", ("booked",), ("move", "book"), "act", 0.7, 0.35, ("tentative",), leads_to="open"),
-    Row("organizer", ("new", "open"), ("cancel",), "act", 0.75, 0.35, _UNSETTLED, leads_to="over"),
+    Row("organizer", ("new", "open"), ("cancel",), "act", 0.85, 0.35, _UNSETTLED, leads_to="over"),
     Row("organizer", ("booked", "over"), ("cancel",), "act", 0.85, 0.3, _UNSETTLED, leads_to="over"),
     Row("organizer", ("new", "open"), ("drop",), "act", 0.7, 0.4, ("tentative",)),
     Row("organizer", ("booked",), ("shorten", "drop", "repeat"), "act", 0.8, 0.4, ("tentative",)),
@@ -144,6 +146,10 @@ def decide(meeting: Meeting, writer: Person, acts: Sequence[Act], mail: Received
     for act in own:
         verdict = _verdict(meeting, _row(meeting, who, act, mail), act, own)
         found["ask" if verdict == "act" and not answer and _names_another_day(meeting, act) else verdict].append(act)
+    if Acts(found["act"]).of("accept"):  # "Howard can do Wednesday" is a yes, and the doubt is only whose.
+        found["act"] += (act for act in found["ask"] if act.kind == "proxy" and act.probability >= LIKELY)
+    if Acts(found["act"]).of("reject") and position_of(writer, meeting.minutes).picks:  # Their other picks stand.
+        found["ask"] = [act for act in found["ask"] if act.kind != "accept"]
     carried, ask = Acts(found["act"]), Acts(found["ask"])
     quoted = (act for act in (*whole, *acts) if act.quoted and who == "organizer")
     history = Acts(
@@ -237,8 +243,11 @@ def _with_doubts(meeting: Meeting, writer: Person, decision: Decision, mail: Rec
     if (carried.of("cancel", "stop", "decline") and not carried.of("once")) or decision.refuses:
         return decision
     offered = [window for act in carried for window in act.available]
-    if stage == "open" and writer is not meeting.organizer and offered and all(w.end <= mail.sent for w in offered):
-        return decision  # A time that has passed brings new options.
+    if stage == "open" and offered and all(w.end <= mail.sent for w in offered):
+        if writer is not meeting.organizer:
+            return decision  # A time that has passed brings new options.
+        if carried.chance(*TIMED) < PLAIN_YES:
+            return replace(decision, act=carried.but(*TIMED))
     only_copied = not meeting.principal(writer).asked and all(doubt.kind == "which" for doubt in mail.doubts)
     in_passing = stage in ("booked", "over") and not carried.of(*GOING_ON, "cancel", "reject")
     if not any(act.unavailable for act in carried) and (only_copied or in_passing):  # "Great, see you Tuesday."
@@ -254,7 +263,9 @@ def _with_doubts(meeting: Meeting, writer: Person, decision: Decision, mail: Rec
 
 def _in_place(stage: Stage, who: Writer, acts: Acts) -> Iterator[Act]:
     """The acts, with what an unsure one still amounts to. What was ruled out counts, however doubtfully."""
-    yield from acts.but("auto")
+    either = 1 - (1 - acts.chance("move")) * (1 - acts.chance("book"))  # After a booking, they come to the same.
+    alike = acts.of("move", "book") if stage in ("booked", "over") and acts.chance("move", "book") >= LIKELY else ()
+    yield from (replace(act, probability=either) if act in alike else act for act in acts.but("auto"))
     if stage in ("new", "open"):
         yield from (Act("times", HEDGE, a.words, a.person, unavailable=a.unavailable) for a in acts if a.unavailable)
     if (stage, who) == ("new", "organizer") and asks_for_meeting(acts):

@@ -6,6 +6,8 @@ from datetime import datetime
 from sherlock.scheduling.meeting import Person
 from sherlock.windows import Windows, intersect, lasting, lifted, offers, subtract, union, whole_days_only
 
+MOST_NAMED = 3
+
 
 @dataclass(frozen=True, slots=True)
 class Position:
@@ -25,8 +27,10 @@ def position_of(person: Person, minutes: int, *, soft: bool = True) -> Position:
     for statement in sorted(person.statements, key=lambda statement: statement.sent):
         available = lasting(statement.available, minutes)
         days = _named_days(available, statement.unavailable)
-        if person.role != "organizer" and days and _is_daily(offered):
-            available = intersect(available, offered) or available  # "Afternoons only" holds for "Tuesday is best".
+        limits = (days and _is_daily(offered)) or (_is_daily(available) and not any(w.exact for w in offered))
+        if person.role != "organizer" and limits and (both := intersect(available, offered)):
+            # "Afternoons only" holds for "Tuesday is best", whichever comes first.
+            available, statement = both, replace(statement, adds=statement.adds and bool(days))
         if available and statement.lifts:
             refused = lifted(refused, days or available) if refused else ()
         refused = union(refused, statement.unavailable)
@@ -39,7 +43,15 @@ def position_of(person: Person, minutes: int, *, soft: bool = True) -> Position:
         offered, chosen = subtract(offered, refused), subtract(chosen, refused)
     available = (chosen if soft else ()) or offered
     picks = {start for start in picks if offers(available, start, start)}
-    return Position(available, refused, frozenset(picks | {window.start for window in available if window.exact}))
+    starts = [window.start for window in available if window.exact]
+    agreed = person.role == "organizer" or not _is_an_hour(starts)
+    return Position(available, refused, frozenset(picks.union(starts if agreed else ())))
+
+
+def _is_an_hour(starts: list[datetime]) -> bool:
+    """Whether they are one hour of day after day, which says when someone tends to be free and agrees to no date."""
+    daily = len(starts) > MOST_NAMED and (starts[MOST_NAMED] - starts[0]).days < 7
+    return daily and len({start.time() for start in starts}) == 1
 
 
 def _named_days(available: Windows, refused: Windows) -> Windows:

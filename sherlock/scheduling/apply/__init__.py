@@ -55,6 +55,7 @@ def apply(meeting: Meeting, writer: Person, acts: Sequence[Act], mail: Received,
         meeting.unanswered.pop(writer.email, None)
     elif decision.ask:
         questions.ask(meeting, writer, decision.ask, mail, unclear=decision.unclear)
+        writer.spoke &= in_charge or not decision.ask.of("accept")  # New options wait for the answer.
     elif question and not acted and approval.is_about_draft(question):
         approval.take_answer(meeting, question, refused=decision.refuses)
         acted = True

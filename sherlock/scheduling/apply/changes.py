@@ -10,6 +10,7 @@ from sherlock.scheduling.letters import phrases, questions
 from sherlock.scheduling.letters.addressing import answer_privately, tell_organizer, write
 from sherlock.scheduling.meeting import Meeting, Person, Phase, Statement, Terms
 from sherlock.scheduling.policy import Decision
+from sherlock.scheduling.position import position_of
 from sherlock.scheduling.received import Received
 from sherlock.windows import Window, offers, union
 
@@ -29,7 +30,8 @@ def change_booking(
         said = replace(said, available=series.first_of(said.available))
     exact = len(said.available) == 1 and said.available[0].exact
     stays = exact and said.available[0].start == slot.start
-    stays |= resized and not (said.available or said.unavailable) and acts.chance("length") > acts.chance("move")
+    recut = before.rrule != meeting.rrule or acts.chance("length") > acts.chance("move")
+    stays |= resized and recut and not (said.available or said.unavailable)
     moves = not stays and bool(acts.of("move") or (acts.of("book") and exact))
     if moves:
         seek(meeting, said, "The organizer asked to move the meeting.", ordered=exact and not acts.of("suggest"))
@@ -68,8 +70,10 @@ def seek(meeting: Meeting, said: Statement, why: str, *, ordered: bool) -> None:
             if wish and (not said.available or any(w.overlaps(o) for w in said.available for o in wish.available)):
                 person.statements.append(wish)
     meeting.rounds.clear()
-    meeting.insisted, meeting.forced = ordered, False
     record(meeting, meeting.organizer, replace(said, adds=False, soft=False))
+    # An order whose own limits leave no room for its time is no order for any other.
+    meeting.insisted = ordered and bool(position_of(meeting.organizer, meeting.minutes).available)
+    meeting.forced = False
 
 
 def cancel(meeting: Meeting, mail: Received) -> bool:

@@ -18,6 +18,7 @@ from sherlock.scheduling.position import position_of
 from sherlock.scheduling.received import Received
 from sherlock.windows import Window, offers, subtract
 
+PLAINLY_NO = 0.85  # A no that names other times than the booking's may be about something else.
 _TRIP = timedelta(days=2)
 _DAWN = 5
 _SAME_DAY = timedelta(hours=12)
@@ -68,7 +69,7 @@ def _answer(meeting: Meeting, writer: Person, acts: Acts, mail: Received) -> boo
         notices.came_back(meeting, guest)
     if said.available or said.unavailable:
         for other in others:  # Someone's own word counts for more than a report of it.
-            if not (other.declined or (said.available and other.statements)):
+            if not (other.declined or (said.available and position_of(other, meeting.minutes).available)):
                 record(meeting, other, replace(said, adds=True))
         if not others or acts.of("accept", "second"):
             record(meeting, guest, said)
@@ -97,7 +98,8 @@ def _about_booking(meeting: Meeting, writer: Person, acts: Acts, mail: Received,
         return True
     clash = any(map(slot.overlaps, said.unavailable))
     corrected = acts.of("accept") and any(window.exact for window in said.available)
-    if not (moving or clash or corrected or acts.of("reject")):
+    refuses = acts.of("reject") and (not said.unavailable or acts.chance("reject") >= PLAINLY_NO)
+    if not (moving or clash or corrected or refuses):
         return False
     _wish_to_move(meeting, writer, said, mail)
     return True

@@ -6,7 +6,7 @@ from sherlock.reading.acts import ONE_OFF, Act, Acts
 from sherlock.scheduling.apply import changes, people, series
 from sherlock.scheduling.apply.statements import options_for, record, statement, withdraw_offers
 from sherlock.scheduling.letters import phrases
-from sherlock.scheduling.letters.addressing import tell_organizer
+from sherlock.scheduling.letters.addressing import answer_privately, tell_organizer
 from sherlock.scheduling.meeting import Meeting, Phase, Statement
 from sherlock.scheduling.policy import Decision, stage_of
 from sherlock.scheduling.position import position_of
@@ -88,20 +88,29 @@ def _negotiate(meeting: Meeting, decision: Decision, mail: Received, *, changed:
     opening = not organizer.statements
     if opening and not acts.of("request", "book", "move", "nudge"):
         return False
+    if acts.of("tentative") and not (decision.ask or acts.but("tentative")):
+        organizer.wavers = True
+        answer_privately(meeting, f"Understood. I'll ask you before I book {phrases.title(meeting)}.")
+        return True
     told = _take_account(meeting, decision, mail)
     options = options_for(meeting, organizer, mail)
     if organizer.asked and meeting.referred:
         acts = _as_answer(meeting, acts)
     said = statement(meeting, acts, mail, options)
-    if acts.of("nudge") or (acts.of("request") and not opening and not said.available):
+    chosen = {start for guest in meeting.guests for start in position_of(guest, meeting.minutes).picks}
+    limits = (said.available or said.unavailable) and not (said.picks or chosen or mail.private)
+    if acts.of("nudge") or (
+        not opening and ((acts.of("request") and not said.available) or (limits and mail.addressed))
+    ):
         meeting.enter(Phase.COLLECTING, "The organizer had the guests asked again.")
     elif not (opening or told or changed or said.available or said.unavailable or acts.of("book")):
         return False
     vouched = {meeting.person(act.person) if act.person else None for act in acts.of("proxy")}
+    goes_ahead = acts.of("book") or (acts.of("accept", "second") and not chosen.isdisjoint(said.picks))
     for guest in meeting.guests:
         declined = guest.declined
-        if guest.declined and guest.needed and acts.of("book") and len(meeting.guests) > 1:
-            guest.role = "optional"
+        if guest.declined and guest.needed and goes_ahead and len(meeting.guests) > 1:
+            people.take_off(meeting, guest)
         guest.declined = guest.declined and not (guest.needed and (said.available or acts.of("nudge", "book")))
         if declined and not (guest.declined and guest.needed):
             organizer.close_questions(guest.email)

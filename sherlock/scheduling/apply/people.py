@@ -61,15 +61,20 @@ def retitle(meeting: Meeting) -> None:
         meeting.title = f"{meeting.untitled}: {phrases.who(people)}" if len(people) > 1 else meeting.untitled
 
 
+def take_off(meeting: Meeting, person: Person) -> None:
+    """Go on without a guest, and without their aides."""
+    person.role, person.speaks_for, person.asked = "helper", None, False
+    meeting.notes.append(f"{person.email} was taken off.")
+    meeting.organizer.close_questions(person.email)
+    for aide in meeting.people:
+        aide.speaks_for = None if aide.speaks_for == person.email else aide.speaks_for
+
+
 def _change(meeting: Meeting, person: Person, act: Act) -> None:
     others = [guest for guest in meeting.guests if guest is not person]
     match act.value:
         case "drop" if others:
-            person.role, person.speaks_for, person.asked = "helper", None, False
-            meeting.notes.append(f"{person.email} was taken off.")
-            meeting.organizer.close_questions(person.email)
-            for aide in meeting.people:
-                aide.speaks_for = None if aide.speaks_for == person.email else aide.speaks_for
+            take_off(meeting, person)
         case "aide" if others:
             domain = Address(person.email).domain
             colleagues = [p for p in (*others, meeting.organizer) if Address(p.email).domain == domain]
@@ -94,6 +99,10 @@ def bring_in(meeting: Meeting, writer: Person, acts: Acts, mail: Received) -> bo
     if said.get("") == "optional" and any(other.needed and other is not guest for other in meeting.guests):
         guest.role, guest.asked = "optional", False
         tell_organizer(meeting, f"{guest.first_name} asks me not to wait for them over {phrases.title(meeting)}.")
+    strangers = [address.email for address in mail.recipients if not meeting.person(address.email)]
+    nameless = [change for name, change in said.items() if name and "@" not in name]
+    if len(strangers) == len(nameless) == 1:  # "My wife" is whoever is new on the mail.
+        said.setdefault(strangers[0], nameless[0])
     news: dict[str, list[str]] = {}
     for address in mail.recipients:
         person, change = meeting.person(address.email), said.get(address.email)
@@ -104,12 +113,10 @@ def bring_in(meeting: Meeting, writer: Person, acts: Acts, mail: Received) -> bo
             person = Person(address.email, address.name, "helper", speaks_for=guest.email, brought_by=guest.email)
             meeting.people.append(person)
             meeting.notes.append(f"{guest.email} brought in {person.email}.")
-        elif not (
-            person and person.brought_by and person.speaks_for == guest.email and change in ("add", "need", "sub")
-        ):
+        elif not (person and _may_recast(meeting, guest, person, change)):
             continue
         change = "add" if change == "sub" and guest.role == "helper" else change  # A guest has one place to give.
-        if change in ("add", "need", "optional", "sub"):
+        if change in ("add", "need", "optional", "sub") and not person.needed:
             awaited = change == "sub" or (change == "need" and not acts.of("proxy"))
             person.role, person.speaks_for = role if awaited else "optional", None
         if change == "sub":
@@ -122,3 +129,10 @@ def bring_in(meeting: Meeting, writer: Person, acts: Acts, mail: Received) -> bo
         who = ", and ".join(f"{phrases.listing(names)}, who {what}" for what, names in news.items())
         tell_organizer(meeting, f"For {phrases.title(meeting)}, {writer.first_name} has brought in {who}.")
     return before != [(person, person.role) for person in meeting.attendees]
+
+
+def _may_recast(meeting: Meeting, guest: Person, person: Person, change: str | None) -> bool:
+    """A guest may have their own aide attend, or leave their place to a fellow guest who is needed anyway."""
+    if person.brought_by and person.speaks_for == guest.email:
+        return change in ("add", "need", "sub")
+    return change == "sub" and person.needed and person in meeting.guests and guest.role != "helper"

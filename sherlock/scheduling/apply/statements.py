@@ -2,15 +2,14 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
-from datetime import timedelta
 
 from sherlock.errors import InputError
 from sherlock.reading.acts import Acts
 from sherlock.reading.result import Evidence
 from sherlock.scheduling.meeting import Meeting, Person, Phase, Statement
-from sherlock.scheduling.position import position_of
+from sherlock.scheduling.position import MOST_NAMED, position_of
 from sherlock.scheduling.received import Received
-from sherlock.windows import Window, Windows, names_its_days, offers, subtract, union
+from sherlock.windows import Window, Windows, lasting, names_its_days, offers, subtract, union, with_room
 
 MOST_STATEMENTS = 200
 
@@ -18,9 +17,9 @@ MOST_STATEMENTS = 200
 def statement(meeting: Meeting, acts: Acts, mail: Received, options: Iterable[Window] = ()) -> Statement:
     """What these acts say together. A yes takes the `options` that it covers, and refuses no other time."""
     available = union(*(act.available for act in acts if act.kind != "tentative"))
-    if len(available) == 1 and available[0].end - available[0].start == timedelta(minutes=meeting.minutes):
-        available = (replace(available[0], exact=True),)  # A gap that just holds the meeting names its start.
-    unavailable = _with_room(union(*(act.unavailable for act in acts)), available, meeting)
+    if len(available) <= MOST_NAMED:  # A gap that just holds the meeting names its start.
+        available = tuple(replace(w, exact=True) if w.end - w.start == meeting.length else w for w in available)
+    unavailable = with_room(union(*(act.unavailable for act in acts)), lasting(available, meeting.minutes))
     agreeing = acts.of("accept", "second", "proxy", "book")
     picks = tuple(option.start for option in options if agreeing and offers(available, option.start, option.end))
     readers = {person for address in mail.recipients if (person := meeting.person(address.email))}
@@ -35,6 +34,7 @@ def statement(meeting: Meeting, acts: Acts, mail: Received, options: Iterable[Wi
         lifts=names_its_days(available),
         soft=bool(picks) and all(window.start in picks for window in available),
         private=mail.private or len(readers) < len(meeting.attendees) - 1,
+        rivals=mail.rivals,
     )
 
 
@@ -47,10 +47,10 @@ def record(meeting: Meeting, person: Person, said: Statement) -> None:
         # "Wednesday is fine now" only takes back a refusal, so the rest of their offer stands.
         ranged = bool(before.available) and not all(window.exact for window in said.available)
         said = replace(said, lifts=True, adds=said.adds or ranged)
-    person.statements.append(said)
+    person.statements = [*(replace(old, rivals=()) for old in person.statements), said]
     if meeting.phase is Phase.FAILED:
         meeting.enter(Phase.COLLECTING, "New times came in.")
-    person.spoke, person.asked, person.maybe, person.answers = True, False, (), 0
+    person.spoke, person.asked, person.maybe, person.answers, person.wavers = True, False, (), 0, False
     person.declined = person.declined and not said.available
 
 
@@ -63,13 +63,6 @@ def options_for(meeting: Meeting, writer: Person, mail: Received) -> list[Window
     """The options that a mail answers, and those that are out now."""
     rounds = (meeting.round_for(writer, mail.in_reply_to), meeting.round_for(writer))
     return [meeting.slot(start) for start in sorted({start for offer in rounds if offer for start in offer.starts})]
-
-
-def _with_room(unavailable: Windows, available: Windows, meeting: Meeting) -> Windows:
-    """What is ruled out. A start that is excepted from it ("away all week, but Friday at 2") lasts the meeting."""
-    ends, starts = {window.end for window in unavailable}, {window.start for window in unavailable if not window.exact}
-    excepted = [meeting.slot(w.start) for w in available if w.exact and w.start in ends and w.end in starts]
-    return subtract(unavailable, excepted) if excepted else unavailable
 
 
 def _backs(evidence: Evidence, available: Windows, unavailable: Windows) -> bool:

@@ -56,7 +56,8 @@ def report(meeting: Meeting, reader: Person) -> None:
 def nothing_done(meeting: Meeting, acts: Sequence[Act], mail: Received) -> None:
     """Answer the organizer's mail that changed nothing, if it is private or asks something of the assistant."""
     kinds = _likely(acts)
-    errand, order = bool(kinds & {*_ERRANDS, "help"}), bool(kinds.intersection(_ORDERS))
+    errand = bool(kinds & {*_ERRANDS, "help"})
+    order = any(act.kind in _ORDERS and not act.quoted for act in acts)  # However unlikely, it gets an answer.
     if mail.private or (mail.addressed and (errand or order)):
         lead = _offer_of_help(kinds, mail) if errand else "I haven't changed anything." if order else "Noted, thanks."
         if "once" in kinds and meeting.rrule and order:
