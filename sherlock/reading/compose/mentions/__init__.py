@@ -1,13 +1,10 @@
 """Finds the mentions of a judged message. Roles, shades and picks are taken as given."""
 
 from collections.abc import Sequence
-from dataclasses import replace
-from itertools import pairwise
 
-from sherlock.grammar import tree as t
 from sherlock.grammar.facets import facet
 from sherlock.reading.compose.background import Background
-from sherlock.reading.compose.mention import THAT_DAY, Mention
+from sherlock.reading.compose.mention import Mention
 from sherlock.reading.compose.mentions import echoes, implied, lists, needless, picks, ranges, senses
 from sherlock.reading.compose.setting import Setting
 
