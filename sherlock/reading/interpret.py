@@ -8,10 +8,11 @@ from typing import get_args
 from sherlock.conversation import Participant
 from sherlock.message import Message
 from sherlock.reading import names
-from sherlock.reading.acts import LIKELY, Act, Change, Kind
+from sherlock.reading.acts import LIKELY, Act, Acts, Change, Kind
 from sherlock.reading.judgement import Judgement, Label, Mark
+from sherlock.reading.proposals import with_proposals
 from sherlock.reading.times import Times
-from sherlock.windows import Windows, subtract
+from sherlock.windows import Windows, intersect, subtract, union
 
 POSSIBLE = 0.2  # An act that is less likely than this is left out.
 LONGEST_PLACE = 600
@@ -37,8 +38,8 @@ def acts_of(message: Message, judgement: Judgement, times: Times) -> tuple[Act, 
         *_zones(message, judgement, times, others),
         *_people(message, judgement, others),
     ]
-    acts = [found for act in acts for found in _about(act, message, judgement, others)]
-    worded = (act if act.words else replace(act, words=_words(message, judgement, act.kind)) for act in acts)
+    whole = with_proposals(Acts(found for act in acts for found in _about(act, message, judgement, others)), message)
+    worded = (act if act.words else replace(act, words=_words(message, judgement, act.kind)) for act in whole)
     return tuple(sorted(worded, key=lambda act: -act.probability))
 
 
@@ -116,7 +117,7 @@ def _place(text: str, marks: Sequence[Mark]) -> str:
 def _zones(message: Message, judgement: Judgement, times: Times, others: Sequence[Participant]) -> Iterator[Act]:
     chance = max(judgement.acts.get("zone", 0.0), LIKELY)
     if times.sender_zone:
-        yield Act("zone", chance, value=times.sender_zone)
+        yield Act("zone", chance, unavailable=_away_there(message, judgement, times), value=times.sender_zone)
     placed: set[Participant] = set()
     for mark, zone in times.their_zones:
         whose = names.last_named(message.text[: mark.end], others)
@@ -124,6 +125,15 @@ def _zones(message: Message, judgement: Judgement, times: Times, others: Sequenc
             if person not in placed:
                 placed.add(person)
                 yield Act("zone", chance, message.text[mark.start : mark.end], person.email, value=zone)
+
+
+def _away_there(message: Message, judgement: Judgement, times: Times) -> Windows:
+    """What a guest rules out in the words that give their zone: "I'm in Tokyo until Wednesday"."""
+    if not (message.conversation and message.conversation.writer == "guest"):
+        return ()
+    words = _words(message, judgement, "zone")
+    away = union(*(e.windows for e in times.evidence if e.role == "unavailable" and e.text in words))
+    return intersect(away, times.unavailable)
 
 
 def _people(message: Message, judgement: Judgement, others: Sequence[Participant]) -> Iterator[Act]:

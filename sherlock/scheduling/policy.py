@@ -5,8 +5,9 @@ from dataclasses import dataclass, field, replace
 from datetime import timedelta
 from typing import Literal, NamedTuple
 
-from sherlock.conversation import Writer
+from sherlock.conversation import Participant, Writer
 from sherlock.reading.acts import LIKELY, Act, Acts, Kind
+from sherlock.reading.proposals import addressee
 from sherlock.scheduling.answers import FINAL, GOING_ON, HEDGE, PLAIN_YES, TIMED, open_question, with_answer
 from sherlock.scheduling.meeting import Meeting, Person, Phase, Question
 from sherlock.scheduling.position import position_of
@@ -139,6 +140,7 @@ def decide(meeting: Meeting, writer: Person, acts: Sequence[Act], mail: Received
         return Decision(Acts([Act("auto", unavailable=tuple(window for act in said for window in act.unavailable))]))
     if writer.dropped:
         return Decision(Acts(), pass_on=Acts(act for act in said if act.probability >= LIKELY))
+    said = Acts(addressed(meeting, act) if act.kind == "question" else act for act in said)
     question = open_question(meeting, writer, mail.in_reply_to)
     whole, answer = with_answer(meeting, question, said, mail) if question else (said, None)
     own = Acts(_in_place(stage, who, Acts(act for act in whole if not act.quoted)))
@@ -164,6 +166,14 @@ def decide(meeting: Meeting, writer: Person, acts: Sequence[Act], mail: Received
         refuses=answer is False,
     )
     return _with_doubts(meeting, writer, decision, mail) if mail.doubts else decision
+
+
+def addressed(meeting: Meeting, question: Act) -> Act:
+    """A `question` with its message only if that is for this meeting's guests. It is then unsure until it is shown."""
+    guest = addressee(question.person, [Participant(guest.email, guest.name) for guest in meeting.guests])
+    if not (question.value and (guest if question.person else meeting.guests)):
+        return replace(question, person="", value="")
+    return replace(question, probability=min(question.probability, LIKELY), person=guest.email if guest else "")
 
 
 def _row(meeting: Meeting, who: Writer, act: Act, mail: Received) -> Row | None:

@@ -10,7 +10,6 @@ from sherlock.scheduling.letters import notices, questions, status
 from sherlock.scheduling.meeting import Meeting, Person
 from sherlock.scheduling.policy import Decision, decide
 from sherlock.scheduling.preferences import Preferences
-from sherlock.scheduling.proposals import with_proposals
 from sherlock.scheduling.received import Received
 
 MOST_DIGESTS = 100
@@ -27,7 +26,7 @@ def apply(meeting: Meeting, writer: Person, acts: Sequence[Act], mail: Received,
     writer.questions = [question for question in writer.questions if question not in put_before]
     writer.statements = [said for said in writer.statements if said.message_id != own_id]
     meeting.heard = [*meeting.heard, *mail.digests][-MOST_DIGESTS:]
-    decision = decide(meeting, writer, with_proposals(meeting, writer, acts, mail), mail)
+    decision = decide(meeting, writer, acts, mail)
     if absence := decision.act.of("auto"):
         guests.note_absence(meeting, meeting.principal(writer), absence, mail)
         return decision

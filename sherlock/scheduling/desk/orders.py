@@ -6,7 +6,7 @@ from datetime import datetime
 
 from sherlock.conversation import Participant
 from sherlock.reading.acts import LIKELY, Act, Acts
-from sherlock.reading.naming import Fit, Naming, mentions
+from sherlock.reading.naming import Fit, Naming
 from sherlock.scheduling.answers import HEDGE, PLAIN_YES
 from sherlock.scheduling.apply import series
 from sherlock.scheduling.desk.exchange import Asked, Order
@@ -59,7 +59,7 @@ def matching(meetings: Meetings, naming: Naming, acts: Acts, on_time: Callable[[
     """The meetings with the most of the people, topic and time that are named. One of those people must be in it."""
     scores: dict[str, tuple[bool, int]] = {}
     for meeting_id, meeting in meetings.items():
-        people, topic = naming.fits(meeting.title, _guests(meeting))
+        people, topic = naming.fits(meeting.title, guests_of(meeting))
         people = [max(people)] if people and acts.of("every") else people
         if people and not any(people):
             continue
@@ -74,12 +74,8 @@ def matching(meetings: Meetings, naming: Naming, acts: Acts, on_time: Callable[[
     return Match(tuple(meeting_id for meeting_id, score in scores.items() if score == best), best[0])
 
 
-def mentioned(meetings: Meetings, words: str) -> tuple[str, ...]:
-    """Those whose title or guest a mail has among its words, though the reader marked neither."""
-    return tuple(key for key, meeting in meetings.items() if mentions(words, meeting.title, _guests(meeting)))
-
-
-def _guests(meeting: Meeting) -> list[Participant]:
+def guests_of(meeting: Meeting) -> list[Participant]:
+    """The people by whom a meeting may be named."""
     return [Participant(person.email, person.name) for person in meeting.people[1:]]
 
 

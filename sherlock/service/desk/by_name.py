@@ -12,7 +12,7 @@ from sherlock.scheduling.desk.exchange import Asked, Order
 from sherlock.scheduling.desk.letters import meetings as letters
 from sherlock.scheduling.desk.orders import Match
 from sherlock.scheduling.letters import phrases
-from sherlock.scheduling.proposals import message_for
+from sherlock.scheduling.policy import addressed
 from sherlock.service.desk import matching
 from sherlock.service.desk.visit import Visit
 from sherlock.service.received import for_the_writer
@@ -57,7 +57,7 @@ def take_order(visit: Visit) -> bool:
     pool = orders.in_hand(visit.meetings, taken, visit.now)
     named = bool(reading.naming or when or matching.gives_old_time(reading))
     spoken_of = [order.meeting_id for order in visit.last.orders] if visit.last else []
-    hinted = orders.mentioned(pool, visit.told.words)
+    hinted = matching.mentioned(visit, pool)
     if not taken.of(*policy.ORDERS, "details") and not (named or spoken_of or hinted or taken.of("every")):
         return False
     if named:
@@ -86,14 +86,12 @@ def take_order(visit: Visit) -> bool:
 
 def take_message(visit: Visit) -> bool:
     """Hand "tell Bob …" to the next meeting with Bob, and say whether there is one. Its own thread's comes first."""
-    words = visit.told.words
-    if visit.acts.chance("question") < LIKELY or (visit.thread and message_for(visit.thread.meeting, words)):
+    message = next((act for act in visit.acts.of("question") if act.value), None)
+    if not message or (visit.thread and addressed(visit.thread.meeting, message).value):
         return False
     pool = orders.in_hand(visit.meetings, Acts(), visit.now)
-    keys = (key for key in orders.mentioned(pool, words) if message_for(pool[key], words))
-    given = sorted(
-        (Order(key, orders.slot_of(pool[key], visit.now), visit.acts.of("question")) for key in keys), key=_soonest
-    )
+    keys = (key for key in matching.mentioned(visit, pool) if addressed(pool[key], message).value)
+    given = sorted((Order(key, orders.slot_of(pool[key], visit.now), (message,)) for key in keys), key=_soonest)
     _carry_out(visit, given[:1])
     return bool(given)
 
@@ -101,7 +99,7 @@ def take_message(visit: Visit) -> bool:
 def take_new_time(visit: Visit) -> bool:
     """Ask whether to move a meeting that a mail mentions beside a time, and say whether there is one."""
     times = union(*(act.available for act in visit.acts))
-    hinted = orders.mentioned(orders.in_hand(visit.meetings, Acts(), visit.now), visit.told.words) if times else ()
+    hinted = matching.mentioned(visit, orders.in_hand(visit.meetings, Acts(), visit.now)) if times else ()
     if len(hinted) == 1:
         acts = (Act("move", available=times), *(a for a in visit.acts.of("length", "place") if a.probability > LIKELY))
         _ask(visit, "whether", [Order(hinted[0], orders.slot_of(visit.meetings[hinted[0]], visit.now), acts)])

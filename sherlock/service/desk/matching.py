@@ -33,8 +33,8 @@ def is_for_thread(visit: Visit) -> bool:
         return not (other.sure or stranger or (other.ids and not own.ids))
     if (
         taken.of("cancel", "move")
-        and not (reading.naming or orders.mentioned({own_id: meeting}, visit.told.words))
-        and orders.mentioned(elsewhere, visit.told.words)
+        and not (reading.naming or mentioned(visit, {own_id: meeting}))
+        and mentioned(visit, elsewhere)
     ):
         return False
     slot, previous = meeting.settled or meeting.booked, reading.previous
@@ -42,6 +42,11 @@ def is_for_thread(visit: Visit) -> bool:
         return True
     wrong_day = slot and taken.of("cancel") and not meeting.rrule
     return not (wrong_day or any(orders.slot_of(other, visit.now, previous) for other in elsewhere.values()))
+
+
+def mentioned(visit: Visit, pool: Meetings) -> tuple[str, ...]:
+    """The meetings whose title or guest a mail has among its words, though the reader marked neither."""
+    return tuple(key for key, m in pool.items() if names.mentions(visit.told.words, m.title, orders.guests_of(m)))
 
 
 def gives_old_time(reading: Reading) -> bool:

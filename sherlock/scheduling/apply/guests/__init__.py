@@ -33,7 +33,7 @@ def carry_out(meeting: Meeting, writer: Person, decision: Decision, mail: Receiv
         if yes and meeting.negotiating:
             record_answer(meeting, guest, yes, mail)
         return True
-    rezoned = note_zone(meeting, guest, acts, mail)
+    rezoned = note_zone(meeting, guest, acts)
     if acts.of("decline", "absent") and not (acts.of("once") and meeting.rrule):
         return decline(meeting, guest, mail.words)
     if slot := meeting.settled:

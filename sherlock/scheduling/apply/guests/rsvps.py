@@ -21,7 +21,8 @@ def record_rsvp(meeting: Meeting, person: Person, rsvp: Rsvp, acts: Sequence[Act
     if not (current and meeting.booked and meeting.phase is Phase.BOOKED) or person.role == "helper":
         return
     declines = rsvp.status == "declined" and person is not meeting.organizer
-    note = Acts(act for act in acts if act.probability >= LIKELY and not act.quoted)
+    # It may repeat the event's own link, so a place that is only proposed doesn't count.
+    note = Acts(act for act in acts if act.probability > LIKELY and not act.quoted)
     said = statement(meeting, note.of("times", "move"), mail)
     said = replace(said, available=subtract(said.available, [meeting.booked]) if not mail.doubts else ())
     if rsvp.proposed and rsvp.proposed[0] > mail.sent:
