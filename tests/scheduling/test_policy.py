@@ -279,3 +279,12 @@ def test_a_refusal_of_every_option_answers_the_question_which(bob, options):
     bob.replies("Sounds good!", acts="accept")
     bob.replies("Oh, {u:none of those}, sorry.")
     assert (len(bob.last.options), set(bob.last.options) & set(options)) == (3, set())
+
+
+@pytest.mark.parametrize("kind", ["book", "move"])
+def test_a_doubtful_order_to_book_what_was_cancelled_says_that_nothing_stands(office, ann, three, kind):
+    ann.replies("Cancel it.", acts="cancel")
+    ann.replies("Put it on {a:March 12 at 2pm}.", acts=f"{kind}:0.55")
+    assert "book it for Friday, March 12 at 2:00 pm EST? Unless you say yes, it stays cancelled." in ann.last.text
+    ann.replies("Yes")
+    assert office.booking.start == ann.at("2027-03-12 14:00")

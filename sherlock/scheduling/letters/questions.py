@@ -6,15 +6,17 @@ from dataclasses import replace
 from sherlock.reading.acts import Act, Acts
 from sherlock.scheduling.letters import phrases
 from sherlock.scheduling.letters.addressing import answer, tell_organizer, write
-from sherlock.scheduling.meeting import Meeting, Person, Question
+from sherlock.scheduling.meeting import Meeting, Person, Phase, Question
 from sherlock.scheduling.received import Received
 from sherlock.scheduling.recurrence import in_words
-from sherlock.windows import stretches, union
+from sherlock.windows import Window, stretches, union
 
 MOST_DATES = 4
 
 _WHICH = "Thanks! Which of the times would you like?"
 _WHEN = "Which day and time would suit you?"
+_GOES_ON = "I'll carry on as before"
+_UNBOOKED = {Phase.CANCELLED: "it stays cancelled", Phase.STOPPED: "I'll leave it to you"}
 
 
 def ask(meeting: Meeting, writer: Person, acts: Acts, mail: Received, *, unclear: bool = False) -> None:
@@ -49,11 +51,11 @@ def _keep_open(person: Person, question: Question, letter: str) -> None:
 
 def proposal(meeting: Meeting, reader: Person, acts: Acts) -> str:
     """The question whose yes carries out these acts."""
-    zone, title, slot = meeting.zone(reader), phrases.title(meeting), meeting.settled or meeting.booked
+    zone, title, slot = meeting.zone(reader), phrases.title(meeting), _standing(meeting)
     times = phrases.stretches_in_words(union(*(act.available for act in acts)), zone)
     if reader is not meeting.organizer:
         return f"Just to be sure: does {times} work for you? If so, I'll take that as your choice." if times else _WHICH
-    stands = f"it stays on {phrases.when(slot.start, zone)}" if slot else "I'll carry on as before"
+    stands = f"it stays on {phrases.when(slot.start, zone)}" if slot else _UNBOOKED.get(meeting.phase, _GOES_ON)
     if meeting.rrule and slot:
         named = union(*(act.previous for act in acts))
         dates = phrases.listing(phrases.day(window.start, zone) for window in named[:MOST_DATES])
@@ -77,8 +79,14 @@ def readers_of(meeting: Meeting, message: Act) -> list[Person]:
     return [guest for guest in meeting.guests if message.person in ("", guest.email)]
 
 
+def _standing(meeting: Meeting) -> Window | None:
+    """The time that holds while a question is open."""
+    return None if meeting.phase is Phase.CANCELLED else meeting.settled or meeting.booked
+
+
 def _deed(meeting: Meeting, act: Act, beside: Acts, title: str, times: str) -> str:
-    slot, person = meeting.settled or meeting.booked, meeting.person(act.person)
+    slot, person = _standing(meeting), meeting.person(act.person)
+    exact = times and all(window.exact for window in act.available)
     match act.kind:
         case "cancel" if beside.of("once") and meeting.rrule:
             return f"cancel {title}, and keep the other dates"
@@ -90,11 +98,13 @@ def _deed(meeting: Meeting, act: Act, beside: Acts, title: str, times: str) -> s
             return f"put {title} back on {phrases.when(old.start, meeting.zone(meeting.organizer))}"
         case "keep":
             return f"put {title} back as it was"
-        case "move" | "book" if slot and times and all(window.exact for window in act.available):
+        case "move" | "book" if slot and exact:
             return f"move {title} to {times} {act.value}".rstrip()
         case "move" | "book" if slot:
             return f"try {times} for {title} instead" if times else f"look for a new time for {title}"
-        case "book":
+        case "move" | "book" if meeting.phase is Phase.CANCELLED and times:
+            return f"take up {title} again, and {'book it for' if exact else 'try'} {times}"
+        case "book" if meeting.phase is not Phase.CANCELLED:
             return f"send the invitation for {title}{times and f' on {times}'} without waiting for answers"
         case "length" if act.number:
             return f"make {title} {phrases.length(act.number)} instead of {phrases.length(meeting.minutes)}"
