@@ -9,6 +9,7 @@ from sherlock.conversation import Participant
 from sherlock.message import Message
 from sherlock.reading import names
 from sherlock.reading.acts import LIKELY, Act, Acts, Change, Kind
+from sherlock.reading.enquiries import asked_about
 from sherlock.reading.judgement import Judgement, Label, Mark
 from sherlock.reading.proposals import with_proposals
 from sherlock.reading.times import Times
@@ -170,8 +171,10 @@ def _people(message: Message, judgement: Judgement, others: Sequence[Participant
 
 
 def _about(act: Act, message: Message, judgement: Judgement, others: Sequence[Participant]) -> list[Act]:
-    """The act once for each person whom it is about, and with the topic that names its meeting."""
+    """The act once for each person whom it is about, and with the topic or the options that it names."""
     text = message.text
+    if act.kind in ("question", "details"):
+        act = replace(act, previous=asked_about(message, judgement, act.kind))
     if act.kind == "proxy" or (act.kind == "times" and not judgement.does(*_AGREEING)):
         marks = judgement.marked("for")
     elif act.kind in _BY_NAME:

@@ -40,10 +40,14 @@ def conversation_of(
         options = ()  # It is about the writer's own time, which "Sorry, Thursday" corrects.
     others = sorted((p for p in meeting.people if p is not writer), key=_last_word, reverse=True)
     suggested = (w for p in others[:1] if p.statements and p is not organizer for w in p.statements[-1].available)
-    floated = put or writer.maybe or tuple(w for w in suggested if meeting.negotiating and w.exact and w not in options)
+    enquired = tuple(window for window in writer.enquired if any(window.start == option.start for option in options))
+    maybe = writer.maybe and union(writer.maybe, enquired)
+    floated = put or maybe or tuple(w for w in suggested if meeting.negotiating and w.exact and w not in options)
     latest = meeting.round_for(writer) if offer and meeting.negotiating and writer is not organizer else None
     if not floated and latest and latest is not offer and len(latest.starts) == 1:
         floated = (meeting.slot(latest.starts[0]),)  # A bare yes is to the latest question, whichever letter it quotes.
+    if not floated and latest is offer and len(enquired) == 1:
+        floated = enquired
     known = [_participant(meeting, person) for person in others]
     if question and writer is organizer and not put and (question.letter == in_reply_to or not recipients):
         # The question is about no time, so a bare yes to it takes none.

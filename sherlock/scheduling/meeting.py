@@ -137,6 +137,7 @@ class Person:
     questions: list[Question] = field(default_factory=list)
     wish: Statement | None = None
     maybe: Windows = ()
+    enquired: Windows = ()  # The options that they have asked about since their last answer.
     asked: bool = False
     spoke: bool = False
     quiet: bool = False

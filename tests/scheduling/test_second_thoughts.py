@@ -1,5 +1,7 @@
 """Later words that narrow, hold back or settle what was said before."""
 
+import pytest
+
 
 def test_hours_that_follow_a_guests_days_narrow_them(bob, options):
     bob.replies("{u:None of those}. {a:Thursday} or {a:Friday}?", acts="reject times")
@@ -81,3 +83,23 @@ def test_a_reported_yes_counts_for_someone_who_only_ruled_days_out(office, ann, 
     chosen = bob.last.options[1]
     bob.replies("{a:2} for me, and for {for:Cat} too.", acts="accept proxy")
     assert office.booking.start == chosen
+
+
+@pytest.mark.parametrize(
+    ("questions", "taken"),
+    [
+        (["Is the Tuesday one online?"], True),
+        (["Is the second one online?"], True),
+        (["Is option 2 online?"], True),
+        (["Is the Tuesday one online? And the first?"], False),
+        (["Is the Monday one online?", "And the Tuesday one?"], False),
+        (["Is it in room 2?"], False),
+        (["Can you send the agenda by Monday?"], False),
+    ],
+)
+def test_a_bare_yes_takes_the_only_option_that_was_asked_about(office, ann, bob, options, questions, taken):
+    for question in questions:
+        asked = bob.replies(question, acts="question")
+    answer = ann.replies("Certainly.", acts="chat", answering=asked)
+    bob.replies("Then I'll take {a:that one}.", answering=answer)
+    assert office.booking.start == options[1] if taken else "Which of the times" in bob.last.text

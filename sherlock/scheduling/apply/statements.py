@@ -51,7 +51,7 @@ def record(meeting: Meeting, person: Person, said: Statement) -> None:
     if meeting.phase is Phase.FAILED:
         meeting.enter(Phase.COLLECTING, "New times came in.")
     person.spoke, person.asked, person.maybe, person.answers, person.wavers = True, False, (), 0, False
-    person.declined = person.declined and not said.available
+    person.declined, person.enquired = person.declined and not said.available, ()
 
 
 def withdraw_offers(person: Person) -> None:

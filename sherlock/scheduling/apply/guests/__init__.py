@@ -5,7 +5,7 @@ from dataclasses import replace
 from sherlock.reading.acts import Acts
 from sherlock.scheduling.apply import people
 from sherlock.scheduling.apply.guests.booking import about_booking
-from sherlock.scheduling.apply.guests.options import note_absence, record_answer
+from sherlock.scheduling.apply.guests.options import note_absence, note_enquiry, record_answer
 from sherlock.scheduling.apply.guests.rsvps import decline, record_rsvp, respond
 from sherlock.scheduling.apply.guests.zones import note_zone
 from sherlock.scheduling.letters import notices
@@ -38,4 +38,6 @@ def carry_out(meeting: Meeting, writer: Person, decision: Decision, mail: Receiv
         return decline(meeting, guest, mail.words)
     if slot := meeting.settled:
         return about_booking(meeting, writer, acts, mail, slot) or joined
-    return record_answer(meeting, writer, acts, mail) or joined or rezoned
+    if not (answered := record_answer(meeting, writer, acts, mail)):
+        note_enquiry(writer, Acts([*acts, *decision.pass_on]))
+    return answered or joined or rezoned

@@ -1,4 +1,4 @@
-"""What a guest says while a time is sought: a pick, other times, a maybe or an absence."""
+"""What a guest says while a time is sought: a pick, other times, a maybe, a question or an absence."""
 
 from dataclasses import replace
 
@@ -8,7 +8,7 @@ from sherlock.scheduling.letters import notices
 from sherlock.scheduling.meeting import Meeting, Person
 from sherlock.scheduling.position import position_of
 from sherlock.scheduling.received import Received
-from sherlock.windows import subtract
+from sherlock.windows import subtract, union
 
 
 def record_answer(meeting: Meeting, writer: Person, acts: Acts, mail: Received) -> bool:
@@ -17,7 +17,7 @@ def record_answer(meeting: Meeting, writer: Person, acts: Acts, mail: Received) 
     said = statement(meeting, acts, mail, options)
     if maybe := acts.of("tentative"):
         withdraw_offers(guest)
-        said = replace(said, available=(), picks=())
+        said, writer.enquired = replace(said, available=(), picks=()), ()
         writer.maybe, guest.asked = maybe[0].available, guest.needed and bool(meeting.rounds)
     reported = {meeting.person(act.person) for act in acts.of("proxy", "times") if act.person}
     if (maybe and not reported) or acts.chance("times", "reject", "accept", "second", "proxy") < LIKELY:
@@ -37,6 +37,11 @@ def record_answer(meeting: Meeting, writer: Person, acts: Acts, mail: Received) 
             record(meeting, guest, said)
             writer.asked = False
     return bool(said.available or said.unavailable)
+
+
+def note_enquiry(writer: Person, acts: Acts) -> None:
+    """Keep the options that a guest asks about, for a bare yes that may follow."""
+    writer.enquired = union(writer.enquired, *(act.previous for act in acts.of("question", "details")))
 
 
 def note_absence(meeting: Meeting, guest: Person, acts: Acts, mail: Received) -> bool:
