@@ -18,6 +18,7 @@ Verdict = Literal["act", "ask", "pass on"]
 Effect = Kind | Literal["shorten", "drop", "reveal", "relay", "allow"]
 
 NEVER = 2.0
+WORTH_SHOWING = 0.2  # What a guest may want of a booking is shown to an organizer who didn't get the mail.
 PLAINLY_MAYBE = 0.8  # A guest who may have said yes is asked, unless their maybe is this sure.
 PLAINLY_ONCE = 0.6  # Below this, a mail that may be about one date of a series changes nothing unasked.
 
@@ -130,6 +131,14 @@ def asks_for_another(meeting: Meeting, acts: Sequence[Act], mail: Received, *, r
     wanted = own.chance("request", "book") if renamed and meeting.settled else own.chance("request")
     done = meeting.settled and meeting.phase is not Phase.CANCELLED
     return bool(done or renamed) and wanted >= LIKELY and wanted > own.chance("move", "keep")
+
+
+def may_want_something(acts: Sequence[Act]) -> bool:
+    """Whether a guest's mail about a booking may ask or wish for something, however faintly, and is no mere thanks."""
+    own = Acts(act for act in acts if not act.quoted)
+    return (
+        own.chance("question", "move", "cancel", "decline", "reject") >= WORTH_SHOWING and own.chance("accept") < LIKELY
+    )
 
 
 def decide(meeting: Meeting, writer: Person, acts: Sequence[Act], mail: Received) -> Decision:

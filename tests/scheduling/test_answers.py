@@ -152,3 +152,18 @@ def test_a_reply_with_more_times_than_can_be_worked_out_is_refused_and_reported(
     assert f"from {bob.email}, because I couldn't read it" in ann.last.text
     office.wait(days=3)
     assert len(bob.inbox) == 1
+
+
+@pytest.mark.parametrize("acts", ["question:0.25", "cancel:0.25 keep", "move:0.25 times"])
+@pytest.mark.parametrize("copied", [True, False])
+def test_a_faint_wish_about_a_booking_is_shown_to_an_organizer_who_missed_it(office, ann, bob, booked, acts, copied):
+    sent = len(ann.inbox)
+    bob.replies("I assume {a:Tuesday} is all we need?", acts=acts, private=not copied)
+    assert ["> I assume" in letter.text for letter in ann.inbox[sent:]] == [True] * (not copied)
+    assert office.booking == booked
+
+
+def test_thanks_for_a_booking_are_not_passed_on(ann, bob, booked):
+    sent = len(ann.inbox)
+    bob.replies("Great, see you {a:Tuesday}!", acts="accept question:0.25", private=True)
+    assert len(ann.inbox) == sent

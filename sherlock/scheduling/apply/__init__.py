@@ -8,7 +8,7 @@ from sherlock.scheduling import approval
 from sherlock.scheduling.apply import guests, organizer
 from sherlock.scheduling.letters import notices, questions, status
 from sherlock.scheduling.meeting import Meeting, Person
-from sherlock.scheduling.policy import Decision, decide
+from sherlock.scheduling.policy import Decision, decide, may_want_something
 from sherlock.scheduling.preferences import Preferences
 from sherlock.scheduling.received import Received
 
@@ -64,6 +64,7 @@ def apply(meeting: Meeting, writer: Person, acts: Sequence[Act], mail: Received,
     if not in_charge:
         unread = not (handled or decision.act.of("details", "tentative"))
         obscure = unread and writer.asked and any(not act.quoted for act in acts if act.kind in _ANSWERS)
+        unread |= bool(meeting.settled) and not decision.ask and may_want_something(acts)
         notices.pass_on(meeting, writer, decision.act, decision.pass_on, mail, unread=unread, obscure=obscure)
     elif decision.act.of("details"):
         status.report(meeting, writer)

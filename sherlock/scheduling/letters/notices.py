@@ -23,7 +23,7 @@ def pass_on(
 ) -> None:
     """Answer what the assistant knows, and give the organizer what is `passed`.
 
-    If `unread`, nothing came of the mail. An `obscure` one may yet have been the answer that is awaited.
+    If `unread`, the mail may want more than it got. An `obscure` one may yet have been the answer that is awaited.
     """
     name = meeting.organizer.first_name
     passed = Acts(act for act in passed if _is_news(meeting, act))
