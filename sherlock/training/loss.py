@@ -11,7 +11,8 @@ from torch.special import entr
 from sherlock.reading.model.features import TAGS, Chances, Tokens, batch
 from sherlock.reading.model.network import Logits, Network
 
-SHADE_WEIGHT, INTENT_WEIGHT, TAG_WEIGHT = 0.7, 0.6, 0.5
+ROLE_WEIGHT, SHADE_WEIGHT, INTENT_WEIGHT = 1.8, 1.0, 0.6
+TAG_WEIGHTS = [0.12 if tag in ("time", "length") else 0.5 for tag in TAGS]  # Roles already judge most of those words.
 EARLY_WEIGHT = 0.3  # of each exit but the last, for turns. Other mail is read in bulk, so its exits count in full.
 
 
@@ -32,9 +33,11 @@ def losses(network: Network, targets: Sequence[Chances], texts: Sequence[Tokens]
 
 def _loss(logits: Logits, wanted: Logits, rows: Tensor) -> Tensor:
     count = len(wanted.roles)
-    spans = _choice(logits.roles[:count], wanted.roles) + SHADE_WEIGHT * _choice(logits.shades[:count], wanted.shades)
+    spans = ROLE_WEIGHT * _choice(logits.roles[:count], wanted.roles)
+    spans = spans + SHADE_WEIGHT * _choice(logits.shades[:count], wanted.shades)
     whole = INTENT_WEIGHT * _choice(logits.intent, wanted.intent) + _each(logits.acts, wanted.acts)
-    return (whole + TAG_WEIGHT * _each(logits.tags, wanted.tags)).index_add(0, rows[:count], spans)
+    tags = _each(logits.tags, wanted.tags, wanted.tags.new_tensor(TAG_WEIGHTS))
+    return (whole + tags).index_add(0, rows[:count], spans)
 
 
 def _choice(logits: Tensor, wanted: Tensor) -> Tensor:
@@ -42,7 +45,7 @@ def _choice(logits: Tensor, wanted: Tensor) -> Tensor:
     return -(known * logits.float().log_softmax(1) + entr(known)).sum(1)
 
 
-def _each(logits: Tensor, wanted: Tensor) -> Tensor:
+def _each(logits: Tensor, wanted: Tensor, weights: Tensor | float = 1.0) -> Tensor:
     known = wanted.nan_to_num()
     loss = binary_cross_entropy_with_logits(logits.float(), known, reduction="none") - entr(known) - entr(1 - known)
-    return (loss * ~wanted.isnan()).flatten(1).sum(1)
+    return (weights * loss * ~wanted.isnan()).flatten(1).sum(1)
