@@ -1,5 +1,6 @@
 """Whose picks "same here" and "Trish's first choice" take."""
 
+import re
 from dataclasses import replace
 
 from sherlock.conversation import Participant
@@ -13,6 +14,7 @@ OPENING = 200  # characters
 
 _OWNER = cue(r"\w+'s|\w+s(?= (?:day|time|slot|pick|choice|option)\b)")
 _PRONOUN = cue("his|her|their", then=r"(?= (?:first|second|last|earlier|later|other)\b(?! day| week))")
+_THEIRS = re.compile(r".{0,3}|'s (?:two|three|\w+s),? ")
 _TOO = cue("(?:me|us|here|end) (?:too|as well|also)|also (?:works?|fine|good|suits?)")
 _FIRST_CHOICE = cue(r"(?:first|1st|top) (?:choice|pick|option)|prefer\w*|favou?rite")
 _SECOND_CHOICE = cue(r"(?:second|2nd|other) (?:choice|pick|option|one)|fall.?back|back.?up")
@@ -35,9 +37,9 @@ def liked(setting: Setting) -> Windows:
 
 
 def owns(person: Mark, reference: Reference, setting: Setting) -> bool:
-    """Whether the words choose among that person's picks: "Flo's second", "the later of Flo's"."""
+    """Whether the words choose among that person's picks: "Flo's second", "of Flo's two, the later"."""
     if person.end <= reference.start:
-        return reference.start - person.end <= len("'s ")
+        return bool(_THEIRS.fullmatch(setting.words.plain, person.end, reference.start))
     return setting.words.plain[reference.end : person.start] == " of "
 
 

@@ -140,6 +140,11 @@ class Mention:
         return THIS_WEEK in (self.days, *shares) and "this" not in self.text.lower()
 
     @property
+    def keeps_hours(self) -> bool:
+        """Whether it says "the same hours". In a conversation, someone's hours stand until they give others."""
+        return self.time == SAME_TIME and "hours" in self.text.lower()
+
+    @property
     def time_first(self) -> bool:
         """Whether its own words give the time before the day: "3pm on Monday"."""
         found = facets(self.written)

@@ -18,6 +18,7 @@ BOOKED = state("organizer booked", booked=at(11, 14, minutes=60))
         ("{a:The 19th}, or anytime {a:the next week}.", "Fri 19, Mon 22..Fri 26"),
         ("{a:Next wk} or {a:the one after}.", "Mon 8..Fri 12, Mon 15..Fri 19"),
         ("I'm around {a:15-19 March}.", "Mon 15..Fri 19"),
+        ("Let's hold off {a:until the last three days of the month}.", "Mon 29..Wed 31"),
         ("{a:The week of 8/3}.", "Mon 8..Fri 12"),
         ("{a:Week of the 15th}. {a:Front half of the week, Monday to Wednesday}.", "Mon 15..Wed 17"),
         ("The board meets on {u>:Thursday, March 18}, so {a:from the 11th on}.", "Thu 11..Wed 17"),
@@ -36,7 +37,7 @@ def test_a_request(marked, available):
     [
         ("{a:Tuesday} is fine, but could we start at {a:half past}?", "Tue 9 @11:30"),
         ("I could do {a:Tuesday at 12:15}. Not {u:today}!", "Tue 9 @12:15"),
-        ("Not {u:Monday} or {u:Tuesday}. {a:Same hours, later in the week}?", "Thu 11 @11:00, Fri 12 @11:00"),
+        ("Not {u:Monday} or {u:Tuesday}. {a:Same hours, later in the week}?", "Thu 11..Fri 12"),
         ("{a:Thursday}: my call ends at {u:3:30}. {a:From 3:30} is good.", "Thu 11 15:30-00:00"),
     ],
 )

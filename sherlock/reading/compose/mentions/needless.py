@@ -17,20 +17,24 @@ def without(mentions: list[Mention], setting: Setting) -> list[Mention]:
     if setting.arranges and any(m.role == "available" and m.days and m.one_day for m in mentions):
         # "Busy most of the week" only explains the days that are offered.
         needless |= {m for m in mentions if m.role == "unavailable" and m.text.lower().startswith(("most ", "much "))}
-    conversation = setting.conversation
-    booked = conversation.booked if conversation else None
-    if booked and setting.does("repeat"):
-        needless |= {
-            m for m in mentions if isinstance(m.written, t.Every) and not m.written.weekdays
-        }  # A rhythm alone.
-    if conversation and conversation.phase == "new" and setting.does("repeat"):  # "The same morning each week"
-        needless |= {m for m in mentions if m.points_back and "same" in m.text.lower()}
-    if booked and setting.moves:  # An old time on another weekday is only the reason for the move.
-        day = booked.start.astimezone(setting.context.zone).date()
-        needless |= {
-            m for m in mentions if m.role == "previous" and isinstance(m.days, t.Weekday) and not matches(m.days, day)
-        }
-    return [mention for mention in mentions if mention not in needless]
+    return [mention for mention in mentions if mention not in needless and not _is_known(mention, setting)]
+
+
+def _is_known(mention: Mention, setting: Setting) -> bool:
+    """Whether it names no time beyond those that the conversation has."""
+    conversation, tree = setting.conversation, mention.written
+    if not conversation:
+        return False
+    if mention.keeps_hours and mention.dayless:
+        return True
+    if conversation.phase == "new":  # "The same morning each week"
+        return setting.does("repeat") and mention.points_back and "same" in mention.text.lower()
+    if not conversation.booked:
+        return False
+    if mention.role == "previous" and isinstance(mention.days, t.Weekday) and setting.moves:
+        # An old time on another weekday is only the reason for the move.
+        return not matches(mention.days, conversation.booked.start.astimezone(setting.context.zone).date())
+    return setting.does("repeat") and isinstance(tree, t.Every) and not tree.weekdays
 
 
 def _of_two(left: Mention, right: Mention, setting: Setting) -> Mention | None:

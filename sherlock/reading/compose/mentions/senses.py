@@ -13,7 +13,7 @@ from sherlock.reading.compose.mentions import absences, edges, numbers, signs
 from sherlock.reading.compose.setting import Setting
 from sherlock.reading.compose.words import ALTERNATIVE, BLANK, NOT, SOONER, cue
 
-_DELAYED = cue(r"(?:postpon|wait|delay|defer|leave it)\w*")
+_DELAYED = cue(r"(?:postpon|wait|delay|defer|leave it|hold off)\w*")
 _MOVED = cue(r"(?:postpon|wait|delay|defer|reschedul|mov|push|cancel|hold|put|leave|bump)\w*")
 _ARRIVING = cue(r"arriv\w+|be (?:there|here|seated|in|back)|show up|get there|meet|come", then=r"[\w ]{0,20}$")
 _FREED = cue("be (?:back|free|available|in|home)(?: (?:in |at )?(?:the office|my desk))?", then=" $")
@@ -181,6 +181,8 @@ def _by_clock(mention: Mention, setting: Setting) -> Mention:
 def _days(mention: Mention, setting: Setting, before: str) -> Mention:
     """ "Weekly", and "the same day" beside a date, name no days. "Never a Thursday" names all Thursdays."""
     days = mention.days
+    if days and mention.keeps_hours and setting.conversation:
+        return replace(mention, time=None)
     if isinstance(days, t.All) and days.parts[0] == ANY_DAY and floating_day(limit := t.combine(*days.parts[1:])):
         return replace(mention, days=limit)  # "Any day before Thursday" may lie in a week that is named elsewhere.
     if isinstance(run := mention.written, t.Duration) and run.unit == "day" and (end := _END_OF.search(before)):
