@@ -81,3 +81,10 @@ def test_a_reported_yes_counts_for_someone_who_only_ruled_days_out(office, ann, 
     chosen = bob.last.options[1]
     bob.replies("{a:2} for me, and for {for:Cat} too.", acts="accept proxy")
     assert office.booking.start == chosen
+
+
+def test_a_maybe_stands_through_a_mail_that_names_no_time(office, bob, options):
+    bob.replies("{t:2}, if my boss agrees.")
+    bob.replies("Still nothing.", acts="tentative")
+    bob.replies("Yes")
+    assert office.booking.start == options[1]

@@ -18,7 +18,7 @@ def record_answer(meeting: Meeting, writer: Person, acts: Acts, mail: Received) 
     if maybe := acts.of("tentative"):
         withdraw_offers(guest)
         said = replace(said, available=(), picks=())
-        writer.maybe, guest.asked = maybe[0].available, guest.needed and bool(meeting.rounds)
+        writer.maybe, guest.asked = maybe[0].available or writer.maybe, guest.needed and bool(meeting.rounds)
     reported = {meeting.person(act.person) for act in acts.of("proxy", "times") if act.person}
     if (maybe and not reported) or acts.chance("times", "reject", "accept", "second", "proxy") < LIKELY:
         return note_absence(meeting, guest, acts, mail)
