@@ -103,3 +103,10 @@ def test_a_bare_yes_takes_the_only_option_that_was_asked_about(office, ann, bob,
     answer = ann.replies("Certainly.", acts="chat", answering=asked)
     bob.replies("Then I'll take {a:that one}.", answering=answer)
     assert office.booking.start == options[1] if taken else "Which of the times" in bob.last.text
+
+
+def test_a_maybe_stands_through_a_mail_that_names_no_time(office, bob, options):
+    bob.replies("{t:2}, if my boss agrees.")
+    bob.replies("Still nothing.", acts="tentative")
+    bob.replies("Yes")
+    assert office.booking.start == options[1]
