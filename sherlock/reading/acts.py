@@ -15,6 +15,7 @@ Kind = Literal[
 Change = Literal["add", "drop", "optional", "need", "aide", "sub"]
 
 LIKELY = 0.5
+AGREEING: tuple[Kind, ...] = ("accept", "second", "proxy")
 ONE_OFF = "FREQ=DAILY;COUNT=1"  # The rhythm of a meeting that is not to repeat.
 
 

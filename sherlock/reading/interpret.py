@@ -8,7 +8,7 @@ from typing import get_args
 from sherlock.conversation import Participant
 from sherlock.message import Message
 from sherlock.reading import names
-from sherlock.reading.acts import LIKELY, Act, Acts, Change, Kind
+from sherlock.reading.acts import AGREEING, LIKELY, Act, Acts, Change, Kind
 from sherlock.reading.enquiries import asked_about
 from sherlock.reading.judgement import Judgement, Label, Mark
 from sherlock.reading.proposals import with_proposals
@@ -19,8 +19,7 @@ POSSIBLE = 0.2  # An act that is less likely than this is left out.
 LONGEST_PLACE = 600
 MOST_FROM_FORWARD = 4
 
-_AGREEING: tuple[Kind, ...] = ("accept", "second", "proxy")
-_OFFERING: tuple[Kind, ...] = (*_AGREEING, "request", "book", "move", "times", "agenda", "free", "travel")
+_OFFERING: tuple[Kind, ...] = (*AGREEING, "request", "book", "move", "times", "agenda", "free", "travel")
 _REFUSING: tuple[Kind, ...] = ("times", "reject", "auto", "block", "unrule")
 _DETAILED: tuple[Kind, ...] = ("length", "place", "people", "zone", "repeat")
 _BY_NAME: tuple[Kind, ...] = ("move", "cancel", "nudge", "keep", "absent", "details", "every", "block", "unrule")
@@ -69,11 +68,11 @@ def _timed(act: Act, judgement: Judgement, times: Times) -> Act:
         firm = subtract(times.available, times.tentative) if times.tentative else times.available
         doubted = judgement.acts.get("tentative", 0.0) >= POSSIBLE
         act = replace(act, available=firm if firm or doubted else times.available)
-    if act.kind in _AGREEING and act.available:
+    if act.kind in AGREEING and act.available:
         taken = [item.certainty for item in judgement.times if item.role == "available"]
-        chance = act.probability + sum(judgement.acts.get(kind, 0.0) for kind in _AGREEING if kind != act.kind)
+        chance = act.probability + sum(judgement.acts.get(kind, 0.0) for kind in AGREEING if kind != act.kind)
         chance += judgement.acts.get("book", 0.0) * (act.kind == "accept")  # Whoever books a time can make it.
-        likeliest = act.probability >= max(judgement.acts.get(kind, 0.0) for kind in _AGREEING)
+        likeliest = act.probability >= max(judgement.acts.get(kind, 0.0) for kind in AGREEING)
         act = replace(act, probability=min(chance if likeliest else act.probability, max(taken, default=1.0), 1.0))
     if act.kind in _REFUSING:
         act = replace(act, unavailable=times.unavailable)
@@ -175,7 +174,7 @@ def _about(act: Act, message: Message, judgement: Judgement, others: Sequence[Pa
     text = message.text
     if act.kind in ("question", "details"):
         act = replace(act, previous=asked_about(message, judgement, act.kind))
-    if act.kind == "proxy" or (act.kind == "times" and not judgement.does(*_AGREEING)):
+    if act.kind == "proxy" or (act.kind == "times" and not judgement.does(*AGREEING)):
         marks = judgement.marked("for")
     elif act.kind in _BY_NAME:
         marks, topics = judgement.marked("who"), judgement.marked("about")

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from sherlock.grammar import tree as t
+from sherlock.reading.acts import AGREEING, LIKELY
 from sherlock.reading.compose.background import Background
 from sherlock.reading.compose.dates import pinned
 from sherlock.reading.compose.liked import follows
@@ -61,7 +62,8 @@ def _answers(said: Sequence[Mention], setting: Setting, background: Background) 
         return
     roles, start = {mention.role for mention in said}, _unanswered(said, background)
     liked = bool(setting.judgement.marked("like"))
-    agrees = setting.does("accept", "proxy", "second", "book")
+    split = sum(setting.judgement.acts.get(kind, 0.0) for kind in AGREEING)  # The model may not know which yes it is.
+    agrees = split >= LIKELY or setting.does("accept", "book")
     changes = setting.moves or setting.does("cancel")
     meant: list[tuple[Role, Answer]] = []
     if "available" not in roles:
