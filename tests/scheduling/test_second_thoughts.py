@@ -110,3 +110,11 @@ def test_a_maybe_stands_through_a_mail_that_names_no_time(office, bob, options):
     bob.replies("Still nothing.", acts="tentative")
     bob.replies("Yes")
     assert office.booking.start == options[1]
+
+
+def test_a_yes_under_another_letter_brings_the_question_again(office, ann, bob, options):
+    bob.replies("{a:2}. Ann can ring me on 020 7946 0123.", acts="accept")
+    ann.replies("Yes", private=True, answering=bob.last)
+    assert (office.booking.location, "020 7946 0123" in ann.last.text) == ("", True)
+    ann.replies("Yes")
+    assert office.booking.location == "020 7946 0123"

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from sherlock.reading.acts import Act, Acts
+from sherlock.reading.acts import LIKELY, Act, Acts
 from sherlock.scheduling import approval
 from sherlock.scheduling.apply import guests, organizer
 from sherlock.scheduling.letters import notices, questions, status
@@ -68,9 +68,18 @@ def apply(meeting: Meeting, writer: Person, acts: Sequence[Act], mail: Received,
         notices.pass_on(meeting, writer, decision.act, decision.pass_on, mail, unread=unread, obscure=obscure)
     elif decision.act.of("details"):
         status.report(meeting, writer)
+    elif not handled and mail.private and _is_pending(writer) and Acts(acts).chance("accept") >= LIKELY:
+        questions.ask_again(meeting, writer)  # Their yes came under some other letter.
     elif not handled:
         status.nothing_done(meeting, acts, mail)
     return decision
+
+
+def _is_pending(writer: Person) -> bool:
+    """Whether a yes-or-no question still awaits their answer."""
+    return bool(writer.questions) and not (
+        writer.questions[-1].unclear or approval.is_about_draft(writer.questions[-1])
+    )
 
 
 def _repeats(writer: Person, mail: Received) -> bool:

@@ -8,6 +8,7 @@ from zoneinfo import ZoneInfo
 from sherlock.scheduling.meeting import Meeting
 from sherlock.scheduling.preferences import Preferences
 from sherlock.scheduling.slots import week
+from sherlock.scheduling.slots.rules import LOOK_AHEAD
 from sherlock.windows import Window, Windows, intersect, stretches, subtract
 
 USUAL = timedelta(days=7)
@@ -44,11 +45,20 @@ def items(view: Windows, booked: Sequence[Item], busy: Windows, wishes: Preferen
 
 def free(view: Windows, taken: Sequence[Item], wishes: Preferences, home: ZoneInfo, minutes: int | None) -> Windows:
     """The gaps in the user's usual hours or, if they asked about none of those, in the times that they asked about."""
-    days = dates(Window(view[0].start - timedelta(days=1), view[-1].end + timedelta(days=1)), home)
-    spans = week.laid_out(week.usual(wishes), wishes, home, days)
-    usual = [Window(datetime.fromtimestamp(start, UTC), datetime.fromtimestamp(end, UTC)) for start, end in spans]
+    around = Window(view[0].start - timedelta(days=1), view[-1].end + timedelta(days=1))
+    usual = _laid_out(week.usual(wishes), wishes, home, around)
     gaps = subtract(intersect(stretches(view), usual) or stretches(view), [item.window for item in taken])
     return tuple(gap for gap in gaps if gap.end - gap.start >= timedelta(minutes=minutes or SHORTEST_GAP))
+
+
+def newly_closed(before: Preferences, after: Preferences, now: datetime, home: ZoneInfo) -> Windows:
+    """The coming hours that were usual ones before a change of rules, and no longer are."""
+    return _laid_out(week.usual(before) & ~week.usual(after), after, home, Window(now, now + LOOK_AHEAD))
+
+
+def _laid_out(hours: week.Week, wishes: Preferences, home: ZoneInfo, within: Window) -> Windows:
+    spans = week.laid_out(hours, wishes, home, dates(within, home))
+    return tuple(Window(datetime.fromtimestamp(start, UTC), datetime.fromtimestamp(end, UTC)) for start, end in spans)
 
 
 def dates(window: Window, zone: ZoneInfo) -> list[date]:

@@ -29,6 +29,14 @@ def ask(meeting: Meeting, writer: Person, acts: Acts, mail: Received, *, unclear
     _keep_open(writer, question, answer(meeting, writer, text))
 
 
+def ask_again(meeting: Meeting, writer: Person) -> None:
+    """Repeat someone's latest question."""
+    question = writer.questions[-1]
+    _keep_open(
+        writer, question, answer(meeting, writer, f"Just to be sure. {proposal(meeting, writer, Acts(question.acts))}")
+    )
+
+
 def put_to_organizer(meeting: Meeting, guest: Person, acts: Acts, *lead: str, private: bool) -> None:
     """Ask about a guest's wish. It is `private` unless the organizer may as well answer the guest in the thread."""
     private = private or bool(acts.of("cancel", "people"))

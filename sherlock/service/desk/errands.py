@@ -121,6 +121,7 @@ def _settle(visit: Visit, revision: rules.Revision, acts: Acts, *, undoing: bool
 
 def _clashes(visit: Visit, before: Preferences) -> list[str]:
     new = [block.window for block in visit.wishes.blocks if block not in before.blocks]
+    new += agenda.newly_closed(before, visit.wishes, visit.now, visit.home)
     if not new or visit.taken.of("cancel", "move", "unrule"):
         return []
     live = orders.in_hand(visit.meetings, Acts(), visit.now).values()

@@ -237,3 +237,11 @@ def test_a_block_is_cancelled_by_name(ann):
     ann.sends("Block {u:Thursday 2 to 4} for {about:the dentist}.", acts="block")
     ann.sends("The {about:dentist} has cancelled.", acts="cancel")
     assert "no longer applies:\n\n- Kept clear: Thursday" in ann.last.text
+
+
+def test_a_rule_names_the_meetings_that_break_it(ann, bob, book):
+    book(bob, "Plan", "Friday at 10am")
+    ann.sends("Nothing {u:after 3}.", acts="rule times")
+    assert "Plan" not in ann.last.text
+    ann.sends("No {u:Fridays}.", acts="rule times")
+    assert "“Plan”" in ann.last.text

@@ -131,7 +131,7 @@ def moved_on(meeting: Meeting) -> str:
 
 
 def still_booked(meetings: Sequence[tuple[Meeting, Window]]) -> list[str]:
-    """Meetings that lie in a new block."""
+    """Meetings that lie in a new block, or in hours that a new rule closes."""
     lead = "This is" if len(meetings) == 1 else "These are"
     lines = [f"{_named(m)}: {phrases.when(slot.start, m.zone(m.organizer))}" for m, slot in meetings]
     return [f"{lead} already booked in that time, and will stay unless you tell me otherwise:", _few(lines)]
