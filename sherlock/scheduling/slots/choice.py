@@ -18,7 +18,7 @@ HOUR, DAY = 3600, 86400
 _EVERY_OCCURRENCE = ("ruled_out", "calendar", "other_meeting")
 _SAME_DAY = 10 * HOUR  # A guest may not even have read the offer by then.
 _WEEK_OF_WAITING = 4  # As bad as a start two hours outside one person's day.
-_SLIGHT_RISK, _REAL_RISK = 0.02, 0.15  # A real one is avoided even if that puts two options on one day.
+_SLIGHT_RISK, _REAL_RISK = 0.02, 0.25  # A real one is avoided even if that puts two options on one day.
 _DAYTIME = Preferences(work_days=tuple(range(7)), work_start=time(10), work_end=time(17))
 
 
