@@ -22,7 +22,7 @@ def test_most_conversations_that_nothing_was_tuned_on_end_right_and_few_in_harm(
     """Only the totals are shown, so that these scripts stay an estimate."""
     shares = converse.shares(play([FOLDER / "check.txt"]))
     assert shares["right"] >= 0.85
-    assert shares["harm"] <= 0.09
+    assert shares["harm"] <= 0.06
     assert shares["silent"] <= 0.02
 
 

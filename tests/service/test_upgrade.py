@@ -87,7 +87,7 @@ def test_every_meeting_opens_whole_and_goes_on(tmp_path, database):
                 *(("title", "thread") * ("private" in row["organizer"])),
             }
             for before, person in zip(old["people"], meeting["people"], strict=True):
-                assert _without(before, "doubt", "summary").items() <= _without(person).items()
+                assert _without(before, "doubt", "summary").items() <= _without(person, "rivals").items()
         with office.service.read() as db:
             assert all(readings.load(db, number).mail.text for number in db.scalars(sa.select(messages.c.id)).all())
 
