@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from sherlock.message import Message
 from sherlock.reading import confidence, history, standing
-from sherlock.reading.acts import LIKELY, Act
+from sherlock.reading.acts import AGREEING, LIKELY, Act
 from sherlock.reading.compose import compose
 from sherlock.reading.confidence import Calibration
 from sherlock.reading.interpret import acts_of
@@ -117,7 +117,7 @@ def _by_its_quotes(message: Message, judgement: Judgement, account: history.Acco
 def _picks_blindly(message: Message, judgement: Judgement) -> bool:
     """Whether a mail answers options of which no record is left, as after a backup was restored."""
     lost = message.conversation and message.conversation.lost and message.conversation.phase != "booked"
-    return bool(lost) and (judgement.does("accept", "second", "proxy") or bool(judgement.picks))
+    return bool(lost) and (judgement.does(*AGREEING) or bool(judgement.picks))
 
 
 def _doubts(message: Message, judgement: Judgement, times: Times) -> tuple[Doubt, ...]:

@@ -63,9 +63,9 @@ def with_answer(meeting: Meeting, question: Question, acts: Acts, mail: Received
     if named and not overheard:  # To give the very times that were put is a yes, and so is the same kind of change.
         yeses.add("times")
     echoed = question.guest and acts.chance(*kinds.intersection(("repeat", "length", "place"))) >= LIKELY
-    if (acts.chance(*yeses) >= (LIKELY if named else PLAIN_YES) or (echoed and not overheard)) and acts.chance(
-        "tentative", *(kind for kind in _NO if kind not in kinds)
-    ) < HEDGE:
+    agrees = acts.chance(*yeses) >= (LIKELY if named else PLAIN_YES) or (echoed and not overheard)
+    hedged = acts.chance("tentative", *(kind for kind in _NO if kind not in kinds)) >= HEDGE
+    if agrees and not hedged:
         news = acts.but("accept", "tentative", *sending, *(("book",) if asked.of(*TIMED) else ()))
         if named and put:  # The yes is to only some of the times put.
             chosen = union(named)

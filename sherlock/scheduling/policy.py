@@ -6,7 +6,7 @@ from datetime import timedelta
 from typing import Literal, NamedTuple
 
 from sherlock.conversation import Participant, Writer
-from sherlock.reading.acts import LIKELY, Act, Acts, Kind
+from sherlock.reading.acts import AGREEING, LIKELY, Act, Acts, Kind
 from sherlock.reading.proposals import addressee
 from sherlock.scheduling.answers import FINAL, GOING_ON, HEDGE, PLAIN_YES, TIMED, open_question, with_answer
 from sherlock.scheduling.meeting import Meeting, Person, Phase, Question
@@ -55,7 +55,7 @@ TABLE = (
     Row("organizer", ("new",), ("book",), "act", 0.6, hedges=("tentative",), fallback=None, leads_to="booked"),
     Row("organizer", ("open",), ("book",), "act", 0.75, 0.45, ("tentative",), leads_to="booked"),
     Row("organizer", ("open",), ("accept", "second", "proxy", "move"), "act", 0.6, NEVER, ("tentative",), None),
-    Row("guest", ("open",), ("accept", "second", "proxy"), "act", 0.6, 0.35, ("tentative",), leads_to="booked"),
+    Row("guest", ("open",), AGREEING, "act", 0.6, 0.35, ("tentative",), leads_to="booked"),
     # To move, cancel, shorten, drop someone or show private words costs trust, and needs a sure order.
     Row("organizer", ("booked",), ("move", "book"), "act", 0.7, 0.35, ("tentative",), leads_to="open"),
     Row("organizer", ("new", "open"), ("cancel",), "act", 0.85, 0.35, _UNSETTLED, leads_to="over"),
@@ -86,7 +86,7 @@ TABLE = (
 
 _ROWS = {(row.writer, stage, effect): row for row in TABLE for stage in row.stages for effect in row.effects}
 _INSTEAD_OF_CANCELLING: tuple[Kind, ...] = (*GOING_ON, "keep", "length", "place", "stop")
-_ALIKE: tuple[tuple[Kind, ...], ...] = (("accept", "second", "proxy"), ("move", "book"))
+_ALIKE: tuple[tuple[Kind, ...], ...] = (AGREEING, ("move", "book"))
 
 
 @dataclass(frozen=True, slots=True)
@@ -275,7 +275,7 @@ def _with_doubts(meeting: Meeting, writer: Person, decision: Decision, mail: Rec
         return replace(decision, act=Acts(), ask=carried.of("cancel", "once"))
     if carried.of(*TIMED) or any(act.unavailable for act in carried):
         now = carried.of("people", "details") if writer is not meeting.organizer else Acts()
-        waiting = (act for act in (*carried, *decision.ask.of("accept", "second", "proxy")) if act not in now)
+        waiting = (act for act in (*carried, *decision.ask.of(*AGREEING)) if act not in now)
         return replace(decision, act=now, ask=Acts(waiting), unclear=True)
     return decision
 

@@ -8,7 +8,7 @@ from datetime import datetime
 from sqlalchemy import Connection, delete, select, update
 
 from sherlock.errors import InputError
-from sherlock.reading.acts import LIKELY, Acts, Kind
+from sherlock.reading.acts import AGREEING, LIKELY, Acts, Kind
 from sherlock.reading.result import Reading
 from sherlock.reading.views.acts import NAMES
 from sherlock.scheduling import policy
@@ -27,8 +27,7 @@ from sherlock.storage.database import now
 from sherlock.storage.tables import mail as tables
 from sherlock.storage.tables.jobs import jobs
 
-_ANSWERS: tuple[Kind, ...] = ("accept", "second", "proxy")
-_WEIGHTY: tuple[Kind, ...] = (*GOING_ON, *FINAL, *_ANSWERS, "decline")
+_WEIGHTY: tuple[Kind, ...] = (*GOING_ON, *FINAL, *AGREEING, "decline")
 _SEEKING = (Phase.COLLECTING, Phase.PROPOSED, Phase.STUCK)
 
 
@@ -218,7 +217,7 @@ def _check(
         raise InputError(
             f"{_named(lost)} would do nothing, from {who}, beside the other acts and with the meeting {stage}."
         )
-    answers = decision.act.of(*_ANSWERS, "times", "reject")
+    answers = decision.act.of(*AGREEING, "times", "reject")
     timed = any(act.available or act.unavailable for act in decision.act)
     if writer is not meeting.organizer and stage == "open" and answers and not (timed or decision.closes):
         raise InputError(f"{_named([answers[0].kind])} needs its time. Mark the words for it, or add a window.")

@@ -28,10 +28,8 @@ SMALL_HOURS = timedelta(hours=8)
 
 def assembled(mentions: Sequence[Mention], resolution: Resolution, setting: Setting, background: Background) -> Times:
     """The windows of all places, with the length, the rule, the zones and the doubts."""
-    zone, organizer = (
-        _only_zone(resolution, setting),
-        setting.conversation and setting.conversation.writer == "organizer",
-    )
+    zone = _only_zone(resolution, setting)
+    organizer = setting.conversation and setting.conversation.writer == "organizer"
     told = Times(
         minutes=lengths.stated(setting),
         meal=occasion(setting),

@@ -10,6 +10,7 @@ from sherlock.windows import Window, Windows, union
 Dates = tuple[date, ...]
 
 WEEK = timedelta(days=7)
+WORKING_WEEK = 5  # days
 
 
 def dates_of(windows: Iterable[Window]) -> Dates:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 from sherlock.grammar.resolve import Context, resolve
 from sherlock.message import Message
+from sherlock.reading.acts import AGREEING
 from sherlock.reading.judgement import Judgement
 from sherlock.reading.labelled import ROLES, Span, label_of
 from sherlock.reading.result import Role
@@ -64,7 +65,7 @@ def _stated(labels: Labelled, judgement: Judgement, span: Span) -> Stated:
 def _takes_an_option(message: Message, judgement: Judgement, stated: Sequence[Stated]) -> bool:
     """A plain yes to times that were put must be a yes to one of them."""
     put, taken = _put(message), [window for one in stated if one.role == "available" for window in one.windows]
-    if not (put and taken and judgement.does("accept", "second", "proxy")) or judgement.does("times", "move", "book"):
+    if not (put and taken and judgement.does(*AGREEING)) or judgement.does("times", "move", "book"):
         return True
     return all(any(w.start == o.start if w.exact and o.exact else w.overlaps(o) for o in put) for w in taken)
 

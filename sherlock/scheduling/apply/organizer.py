@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from sherlock.reading.acts import ONE_OFF, Act, Acts
+from sherlock.reading.acts import AGREEING, ONE_OFF, Act, Acts
 from sherlock.scheduling.apply import changes, people, series
 from sherlock.scheduling.apply.statements import options_for, record, statement, withdraw_offers
 from sherlock.scheduling.letters import phrases
@@ -126,7 +126,7 @@ def _negotiate(meeting: Meeting, decision: Decision, mail: Received, *, changed:
         shared = any(
             start in offer.starts and len(offer.readers) > 1 for offer in meeting.rounds for start in said.picks
         )
-        if acts.of("accept", "second", "proxy") and not shared and all(window.exact for window in said.available):
+        if acts.of(*AGREEING) and not shared and all(window.exact for window in said.available):
             said = replace(said, soft=False)  # To take a time that was put to them alone changes their request.
     record(meeting, organizer, said)
     return True

@@ -5,12 +5,11 @@ from collections.abc import Iterator
 from sherlock.grammar import tree as t
 from sherlock.grammar.facets import facets, floating_day
 from sherlock.reading.compose.background import Offer
+from sherlock.reading.compose.dates import WORKING_WEEK
 from sherlock.reading.compose.links.frames import are_alternatives
 from sherlock.reading.compose.links.link import Link, Passage, Relation
 from sherlock.reading.compose.mention import THEN, Mention
 from sherlock.reading.compose.words import ALTERNATIVE, EXCEPTION, SOONER, cue
-
-WORKING_WEEK = 5
 
 _LATER = cue(r"(?:push|postpon|delay|defer)\w*|later")
 

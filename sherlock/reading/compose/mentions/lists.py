@@ -7,11 +7,10 @@ from itertools import pairwise
 
 from sherlock.grammar import tree as t
 from sherlock.grammar.facets import facets, points_back
+from sherlock.reading.compose.dates import WORKING_WEEK
 from sherlock.reading.compose.mention import Mention
 from sherlock.reading.compose.setting import Setting
 from sherlock.reading.compose.words import Words, cue
-
-WORKING_WEEK = 5
 
 _JOINER = re.compile(
     r"\.?[ \t]*(?:,(?! either)|[&/+]|\b(?:or|and|nor)\b)"
